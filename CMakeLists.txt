@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Limn VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LIMN_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
+include(CTest)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${LIMN_WARNINGS_AS_ERRORS})
+if(NOT MSVC)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno)
+endif()
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
+
+add_subdirectory(engine)

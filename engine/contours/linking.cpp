@@ -1,0 +1,105 @@
+#include "engine/contours/linking.h"
+
+#include <optional>
+
+#include "engine/contours/snapping.h"
+#include "engine/contours/strands.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+class Linker {
+ public:
+  Linker(const LinkingInput& input, float threshold)
+      : input_(input), graph_(input.graph), kept_(selectLinks(graph_, input.probabilities, input.markings, threshold)) {}
+
+  std::vector<Contour> contours(double tolerance) {
+    std::vector<float> proposed(kept_.size());
+    for (size_t link = 0; link < kept_.size(); ++link) {
+      proposed[link] = kept_[link] && input_.markings[link] == Marking::None ? 1 : 0;
+    }
+    const std::vector<Strand> strands = strandsOf(graph_, proposed);
+    std::vector<Polyline> lines;
+    lines.reserve(strands.size());
+    for (const Strand& strand : strands) {
+      lines.push_back(refinedOn(input_.response, graph_.pointsAlong(strand)));
+    }
+    // A junction lies where the curve that runs through it does, so that this one has no kink.
+    meetings_.assign(graph_.nodeCount(), std::nullopt);
+    for (const bool atEnds : {false, true}) {
+      for (size_t i = 0; i < strands.size(); ++i) {
+        forEachMeeting(strands[i], [&](int node, int vertex) {
+          if (!meetings_[node] && (atEnds || (vertex > 0 && vertex + 1 < countOf(lines[i])))) {
+            meetings_[node] = placeOf(node, lines[i][vertex]);
+          }
+        });
+      }
+    }
+    std::vector<Contour> result;
+    result.reserve(strands.size());
+    for (size_t i = 0; i < strands.size(); ++i) {
+      result.push_back({.points = joined(strands[i], lines[i], tolerance), .probability = meanProbability(strands[i])});
+    }
+    return result;
+  }
+
+ private:
+  // Calls visit(node, vertex) at the strand's ends and wherever it meets another curve.
+  template <typename Visit>
+  void forEachMeeting(const Strand& strand, const Visit& visit) const {
+    int vertex = 0;
+    visit(graph_.from(strand.front()), vertex);
+    for (const Arc& arc : strand) {
+      vertex += graph_.links[arc.link].length;
+      const std::span<const Arc> onward = graph_.arcsFrom(graph_.to(arc));
+      if (&arc == &strand.back() || std::ranges::count_if(onward, [this](Arc next) { return kept_[next.link]; }) > 2) {
+        visit(graph_.to(arc), vertex);
+      }
+    }
+  }
+
+  // On the drawn curve, if one starts at the node.
+  [[nodiscard]] Point placeOf(int node, Point vertex) const {
+    if (std::ranges::none_of(graph_.arcsFrom(node), [this](Arc arc) { return input_.markings[arc.link] == Marking::Edge; })) {
+      return vertex;
+    }
+    const auto nearest = std::ranges::min_element(input_.drawn, {}, [vertex](const Polyline& line) { return distanceTo(line, vertex); });
+    return nearestPoint(*nearest, vertex);
+  }
+
+  [[nodiscard]] Polyline joined(const Strand& strand, Polyline& line, double tolerance) const {
+    Polyline result;
+    int start = 0;
+    forEachMeeting(strand, [&](int node, int vertex) {
+      line[vertex] = meetings_[node].value_or(line[vertex]);
+      if (vertex > 0) {
+        const Polyline stretch = simplified({line.begin() + start, line.begin() + vertex + 1}, tolerance);
+        result.insert(result.end(), stretch.begin() + (result.empty() ? 0 : 1), stretch.end());
+      }
+      start = vertex;
+    });
+    return result;
+  }
+
+  [[nodiscard]] float meanProbability(const Strand& strand) const {
+    float total = 0;
+    for (const Arc arc : strand) {
+      total += input_.probabilities[arc.link];
+    }
+    return total / static_cast<float>(strand.size());
+  }
+
+  const LinkingInput& input_;
+  const RidgeGraph& graph_;
+  std::vector<bool> kept_;
+  std::vector<std::optional<Point>> meetings_;  // By node.
+};
+
+}  // namespace
+
+std::vector<Contour> linkContours(const LinkingInput& input, float threshold, double tolerance) {
+  return Linker(input, threshold).contours(tolerance);
+}
+
+}  // namespace limn

@@ -1,0 +1,25 @@
+// The patches E_1..E_n that a cell can hold, with their frequencies pi.
+#pragma once
+
+#include <span>
+
+#include "engine/core/geometry.h"
+#include "engine/dictionary/patch_set.h"
+
+namespace limn {
+
+struct Dictionary {
+  PatchSet patches;            // Square. The first is empty.
+  std::vector<float> weights;  // They sum to one.
+
+  [[nodiscard]] int cellSize() const { return patches.shape().width; }
+};
+
+// Cut from random curves, junctions and ends in all directions. `cellSize` is even.
+[[nodiscard]] Dictionary builtInDictionary(int cellSize);
+
+// `prior` with the patches under the edge marks added or made likelier, and those under the
+// not-edge marks made rarer. Patches are not turned, so the marks' directions count.
+[[nodiscard]] Dictionary rebuilt(Dictionary prior, std::span<const Polyline> edges, std::span<const Polyline> notEdges);
+
+}  // namespace limn

@@ -1,0 +1,73 @@
+#include "engine/dictionary/patch_set.h"
+
+#include <functional>
+
+#include "engine/core/numbers.h"
+
+namespace limn {
+
+PatchSet::PatchSet(cv::Size shape) : shape_(shape), distances_(shape.area()) {}
+
+int PatchSet::insert(const Patch& patch) {
+  const auto [entry, isNew] = indices_.try_emplace(patch, size());
+  if (isNew) {
+    patches_.push_back(patch);
+    const std::vector<std::uint8_t> map = distanceMap(patch);
+    for (size_t pixel = 0; pixel < map.size(); ++pixel) {
+      distances_[pixel].push_back(map[pixel]);
+    }
+  }
+  return entry->second;
+}
+
+std::vector<std::uint16_t> PatchSet::distancesFrom(const Patch& patch) const {
+  std::vector<std::uint16_t> sums(patches_.size());
+  for (const char16_t pixel : patch) {
+    std::ranges::transform(sums, distances_[pixel], sums.begin(), std::plus<std::uint16_t>());
+  }
+  return sums;
+}
+
+std::optional<int> PatchSet::nearest(const Patch& patch, float radius) const {
+  if (const auto same = indices_.find(patch); same != indices_.end()) {
+    return same->second;
+  }
+  const std::vector<std::uint16_t> sums = distancesFrom(patch);
+  const std::vector<std::uint8_t> map = distanceMap(patch);
+  const auto hopeless = static_cast<int>(3 * radius * static_cast<float>(patch.size()));
+  std::optional<int> best;
+  for (int index = 0; index < size(); ++index) {
+    int sum = sums[index];
+    if (sum > hopeless) {
+      continue;
+    }
+    for (const char16_t pixel : patches_[index]) {
+      sum += map[pixel];
+    }
+    const float perPixel = static_cast<float>(sum) / static_cast<float>(patch.size() + patches_[index].size());
+    if (perPixel < radius) {
+      radius = perPixel;
+      best = index;
+    }
+  }
+  return best;
+}
+
+std::vector<std::uint8_t> PatchSet::distanceMap(const Patch& patch) const {
+  constexpr int kReach = 2;
+  static_assert(square(kReach + 1) >= kFarthest);
+  std::vector<std::uint8_t> map(shape_.area(), kFarthest);
+  for (const char16_t pixel : patch) {
+    const int column = pixel % shape_.width;
+    const int row = pixel / shape_.width;
+    for (int y = std::max(row - kReach, 0); y <= std::min(row + kReach, shape_.height - 1); ++y) {
+      for (int x = std::max(column - kReach, 0); x <= std::min(column + kReach, shape_.width - 1); ++x) {
+        std::uint8_t& distance = map[y * shape_.width + x];
+        distance = std::min(distance, static_cast<std::uint8_t>(square(x - column) + square(y - row)));
+      }
+    }
+  }
+  return map;
+}
+
+}  // namespace limn

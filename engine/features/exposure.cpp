@@ -1,0 +1,96 @@
+#include "engine/features/exposure.h"
+
+#include <opencv2/core.hpp>
+
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+constexpr int kSamplesPerWindow = 16384;
+constexpr double kOutlierShare = 0.001;  // At each end: hot pixels must not set the range.
+
+// A row for each sampled pixel that has data.
+cv::Mat1f samplePixels(const TileSource& image, std::span<const cv::Rect> windows) {
+  const int channels = image.channels();
+  std::vector<float> values;
+  for (const cv::Rect& window : windows) {
+    const cv::Mat pixels = image.read(window);
+    // An odd step does not keep hitting the same columns of the usual, even, widths.
+    const int step = (window.area() / kSamplesPerWindow) | 1;
+    for (int i = 0; i < window.area(); i += step) {
+      const std::span pixel(pixels.ptr<float>(i / window.width, i % window.width), channels);
+      if (std::ranges::all_of(pixel, [](float value) { return std::isfinite(value); })) {
+        values.insert(values.end(), pixel.begin(), pixel.end());
+      }
+    }
+  }
+  values.resize(std::max<size_t>(values.size(), channels));
+  return cv::Mat1f(values, true).reshape(1, countOf(values) / channels);
+}
+
+struct Range {
+  double low;
+  double span;
+};
+
+Range rangeOf(const cv::Mat1f& samples) {
+  cv::Mat1f copy = samples.clone();
+  const std::span values(copy[0], copy.total());
+  for (const double share : {kOutlierShare, 0.0}) {
+    const double low = quantile(values, share);
+    const double high = quantile(values, 1 - share);
+    if (high > low) {
+      return {.low = low, .span = high - low};
+    }
+  }
+  const double span = values[0] == 0 ? 1 : 2.0 * std::abs(values[0]);
+  return {.low = values[0] - span / 2, .span = span};
+}
+
+// From stretched channels to RGB.
+cv::Mat1d mixingOf(const cv::Mat1d& stretched) {
+  const int channels = stretched.cols;
+  if (channels == 3) {
+    return cv::Mat1d::eye(3, 3);
+  }
+  cv::Mat1d mixing(3, channels, 1.0 / channels);
+  if (channels > 1) {
+    const cv::Mat1d lessMean = cv::Mat1d::eye(channels, channels) - 1.0 / channels;
+    const cv::PCA differences(stretched * lessMean, cv::noArray(), cv::PCA::DATA_AS_ROW, std::min(2, channels - 1));
+    const cv::Mat1d opponents = (cv::Mat1d(3, 2) << 0.7, -0.4, 0, 0.8, -0.7, -0.4);
+    mixing += opponents.colRange(0, differences.eigenvectors.rows) * differences.eigenvectors * lessMean;
+  }
+  return mixing;
+}
+
+}  // namespace
+
+Exposure::Exposure(const TileSource& image, std::span<const cv::Rect> windows) {
+  const cv::Mat1f samples = samplePixels(image, windows);
+  const int channels = samples.cols;
+  cv::Mat1d stretch(channels, channels + 1, 0.0);
+  cv::Mat1d stretched(samples.size());
+  Range range{};
+  for (int channel = 0; channel < channels; ++channel) {
+    // Red, green and blue share one range, which keeps their hues.
+    if (channels != 3 || channel == 0) {
+      range = rangeOf(channels == 3 ? samples : samples.col(channel));
+    }
+    stretch(channel, channel) = 1 / range.span;
+    stretch(channel, channels) = -range.low / range.span;
+    samples.col(channel).convertTo(stretched.col(channel), CV_64F, 1 / range.span, -range.low / range.span);
+  }
+  transform_ = mixingOf(stretched) * stretch;
+}
+
+cv::Mat3f Exposure::toRgb(const cv::Mat& pixels) const {
+  cv::Mat3f rgb;
+  cv::transform(pixels, rgb, transform_);
+  for (float& value : std::span(rgb.ptr<float>(), 3 * rgb.total())) {
+    value = std::clamp(value, -0.5F, 1.5F);
+  }
+  return rgb;
+}
+
+}  // namespace limn

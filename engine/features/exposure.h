@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "engine/core/tile_source.h"
+
+namespace limn {
+
+// Maps pixels of any range and any number of channels to RGB in about 0..1, for the bank and for
+// the screen. Beyond three channels, their mean gives the brightness and the two main directions
+// in which they differ give the colour.
+class Exposure {
+ public:
+  // Measured once, on fixed windows of the image.
+  Exposure(const TileSource& image, std::span<const cv::Rect> windows);
+
+  // `pixels` are floats without NaN.
+  [[nodiscard]] cv::Mat3f toRgb(const cv::Mat& pixels) const;
+
+ private:
+  cv::Mat1d transform_;  // Three rows: a weight for each channel, then an offset.
+};
+
+}  // namespace limn

@@ -1,0 +1,108 @@
+#include "engine/mixture/families.h"
+
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+using Eigen::ArrayXf;
+using Eigen::ArrayXXf;
+
+constexpr int kMostFamilies = 3;
+constexpr float kFamilyVariance = 0.5F;
+constexpr float kFamilyStrength = 2;
+constexpr float kSplitOdds = 0.3F;      // Of a perfectly clean split, against "all are wanted".
+constexpr float kCleanOverlap = 0.08F;  // Beyond this overlap a split quickly becomes implausible.
+constexpr float kSmallestFamily = 0.05F;
+constexpr float kSlip = 0.03F;  // The chance that a mark goes against the rule that the user has in mind.
+constexpr float kDoubtPower = 1;
+
+struct Split {
+  int filter;
+  ArrayXf wanted;  // 1 or 0 for each component.
+  float logPrior;
+  float logLikelihood;
+};
+
+// Of the example's label, if it is in a wanted family with probability `wanted`.
+float logLikelihoodOf(const Example& example, float wanted) {
+  if (example.isEdge) {
+    return std::log(kSlip + wanted);
+  }
+  return std::log(kSlip + 1 - wanted * std::pow(example.strength, kDoubtPower));
+}
+
+float logPriorOf(const ArrayXf& wanted, const ArrayXf& weights) {
+  const float share = (wanted * weights).sum() / weights.sum();
+  const float balance = std::max(share * (1 - share), 1e-6F);
+  // 0 if every curve is clearly on one side, 1 if the responses say nothing about the side.
+  const float overlap = (wanted * (1 - wanted) * weights).sum() / weights.sum() / balance;
+  return std::log(kSplitOdds) - std::log1p(std::pow(overlap / kCleanOverlap, 3.0F)) -
+         std::log1p(square(kSmallestFamily / balance));
+}
+
+ArrayXf weighted(const ArrayXXf& responsibilities, const ArrayXf& ofComponents) {
+  return (responsibilities.rowwise() * ofComponents.transpose()).rowwise().sum();
+}
+
+}  // namespace
+
+Families::Families(const Samples& curves, std::span<const Example> examples, std::span<const Columns> filters) {
+  std::vector<Split> splits;
+  for (const Columns columns : filters) {
+    const Samples samples{curves.values.middleCols(columns.first, columns.count), curves.weights};
+    const VariancePrior prior{ArrayXf::Constant(columns.count, kFamilyVariance), kFamilyStrength};
+    const GaussianMixture mixture = fitMixture(samples, prior, kMostFamilies);
+    const ArrayXXf ofCurves = mixture.responsibilities(samples.values);
+    ArrayXXf ofExamples(examples.size(), mixture.size());
+    for (int i = 0; i < countOf(examples); ++i) {
+      const ArrayXXf values = examples[i].pieces.values.middleCols(columns.first, columns.count);
+      ofExamples.row(i) = mixture.responsibilities(values).colwise().mean();
+    }
+    for (int subset = 1; subset + 1 < 1 << mixture.size(); ++subset) {
+      const ArrayXf wanted = ArrayXf::NullaryExpr(mixture.size(), [subset](Eigen::Index k) { return (subset >> k) % 2; });
+      const ArrayXf examplesWanted = weighted(ofExamples, wanted);
+      float logLikelihood = 0;
+      for (int i = 0; i < countOf(examples); ++i) {
+        logLikelihood += logLikelihoodOf(examples[i], examplesWanted(i)) - logLikelihoodOf(examples[i], 1);
+      }
+      splits.push_back({countOf(filters_), wanted, logPriorOf(weighted(ofCurves, wanted), curves.weights), logLikelihood});
+    }
+    filters_.push_back({columns, mixture, ArrayXf::Zero(mixture.size())});
+  }
+
+  // However many clean splits there are, together they are no likelier beforehand than one.
+  float priorOdds = 0;
+  for (const Split& split : splits) {
+    priorOdds += std::exp(split.logPrior);
+  }
+  const float excess = std::log(std::max(priorOdds / (2 * kSplitOdds), 1.0F));
+  float best = 0;
+  for (const Split& split : splits) {
+    best = std::max(best, split.logPrior - excess + split.logLikelihood);
+  }
+  float total = std::exp(-best);
+  for (const Split& split : splits) {
+    const float odds = std::exp(split.logPrior - excess + split.logLikelihood - best);
+    filters_[split.filter].unwanted += odds * (1 - split.wanted);
+    filters_[split.filter].relevance += odds;
+    total += odds;
+  }
+  for (OfFilter& filter : filters_) {
+    filter.unwanted /= total;
+    filter.relevance /= total;
+  }
+}
+
+ArrayXf Families::wanted(const ArrayXXf& values) const {
+  ArrayXf result = ArrayXf::Ones(values.rows());
+  for (const OfFilter& filter : filters_) {
+    if (filter.relevance > 0.01F) {
+      const ArrayXXf responses = values.middleCols(filter.columns.first, filter.columns.count);
+      result -= weighted(filter.mixture.responsibilities(responses), filter.unwanted);
+    }
+  }
+  return result;
+}
+
+}  // namespace limn

@@ -1,0 +1,87 @@
+#include "engine/pipeline/candidates.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace limn {
+namespace {
+
+constexpr float kFloor = 0.04F;  // Ridges lower than this are not followed.
+constexpr int kMarkRadius = 2;   // Ridges this near to a mark are the marked curve.
+constexpr int kLinksPerPiece = 8;
+
+// Stamps a disc along the line.
+void stamp(cv::Mat1b& plane, const Polyline& line, Marking marking) {
+  for (const cv::Point pixel : pixelsUnder(line, plane.size())) {
+    cv::circle(plane, pixel, kMarkRadius, static_cast<int>(marking), cv::FILLED);
+  }
+}
+
+Marking markingOf(std::span<const Point> points, const cv::Mat1b& marked) {
+  std::array<int, 3> votes{};
+  for (const Point point : points) {
+    ++votes.at(marked(pixelAt(point)));
+  }
+  return static_cast<Marking>(std::ranges::max_element(votes) - votes.begin());
+}
+
+void cutPieces(Candidates& candidates, const Responses& responses, int level) {
+  candidates.pieceOf.resize(candidates.graph.links.size());
+  for (const Strand& strand : candidates.strands) {
+    forEachPiece(std::span(strand), kLinksPerPiece, [&](std::span<const Arc> arcs) {
+      float total = 0;
+      for (const Arc arc : arcs) {
+        candidates.pieceOf[arc.link] = countOf(candidates.pieces);
+        total += candidates.strengths[arc.link];
+      }
+      const Polyline points = candidates.graph.pointsAlong(arcs);
+      candidates.pieces.push_back({.traits = traitsOf(responses, level, points),
+                                   .strength = total / static_cast<float>(arcs.size()),
+                                   .length = countOf(points)});
+    });
+  }
+}
+
+}  // namespace
+
+Candidates candidatesIn(const Responses& responses, const Focus& focus, std::span<const Reading* const> readings) {
+  Candidates candidates;
+  candidates.response = focus.responseOf(responses);
+  cv::Mat1b heights;
+  candidates.response.convertTo(heights, CV_8U, 255);
+  cv::Mat1b marked(heights.size(), 0);
+  for (const MarkKind kind : {MarkKind::NotEdge, MarkKind::Edge}) {
+    for (const Reading* reading : readings) {
+      for (const Polyline& whole : reading->kind == kind ? std::span(reading->course) : std::span<const Polyline>()) {
+        for (const Polyline& stretch : clipped(whole, responses.window)) {
+          const Polyline line = responses.toLevel(stretch, focus.level);
+          stamp(marked, line, kind == MarkKind::Edge ? Marking::Edge : Marking::NotEdge);
+          if (kind == MarkKind::Edge) {
+            candidates.drawn.push_back(line);
+          }
+        }
+      }
+    }
+  }
+  // An edge mark is a ridge even where no detector sees one, so that other ridges can meet it.
+  for (const Polyline& line : candidates.drawn) {
+    for (const cv::Point pixel : pixelsUnder(line, heights.size())) {
+      heights(pixel) = 255;
+    }
+  }
+
+  candidates.graph = graphOf(crestsOf(heights, cvRound(255 * kFloor)));
+  for (int link = 0; link < countOf(candidates.graph.links); ++link) {
+    const std::span<const Point> points = candidates.graph.pointsOf(link);
+    float total = 0;
+    for (const Point point : points) {
+      total += candidates.response(pixelAt(point));
+    }
+    candidates.strengths.push_back(std::max(total / static_cast<float>(points.size()), kFloor));
+    candidates.markings.push_back(markingOf(points, marked));
+  }
+  candidates.strands = strandsOf(candidates.graph, candidates.strengths);
+  cutPieces(candidates, responses, focus.level);
+  return candidates;
+}
+
+}  // namespace limn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/dictionary/dictionary.h"
+#include "engine/features/bank.h"
+#include "engine/features/traits.h"
+
+namespace limn {
+
+// What the engine knows before it has seen a mark.
+struct Model {
+  std::shared_ptr<const Bank> bank;
+  std::vector<Filter> filters;  // The responses that the mixtures are fitted to.
+  Dictionary dictionary;        // It sets the cell size.
+  float sigmaSquared;           // Of the affinity between patches.
+};
+
+inline constexpr int kDefaultCellSize = 6;
+
+// `onnx` holds the bank's weights.
+[[nodiscard]] Model builtInModel(std::string_view onnx, int cellSize = kDefaultCellSize);
+
+}  // namespace limn

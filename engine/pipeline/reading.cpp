@@ -1,0 +1,105 @@
+#include "engine/pipeline/reading.h"
+
+#include "engine/contours/snapping.h"
+
+namespace limn {
+namespace {
+
+constexpr double kTolerance = 0.05;
+constexpr float kCoarserSnap = 0.7F;  // A coarser level places an edge less exactly, so it must fit better.
+constexpr float kReadingReach = 1.5;
+
+// Calls visit(responses, part) for consecutive parts of the line, each within one tile's core.
+template <typename Visit>
+void forEachPart(const Polyline& line, Scene& scene, const std::stop_token& stop, const Visit& visit) {
+  const Polyline points = resampled(line, 1);
+  const cv::Rect2d inside(0, 0, scene.size().width - 0.5, scene.size().height - 0.5);
+  const auto holds = [&](const Tile& tile, Point point) {
+    return tile.core.contains(pixelAt({std::clamp(point.x, 0.0, inside.width), std::clamp(point.y, 0.0, inside.height)}));
+  };
+  for (auto first = points.begin(); first != points.end();) {
+    const Tile& tile = *std::ranges::find_if(scene.tiles(), [&](const Tile& some) { return holds(some, *first); });
+    const auto last = std::find_if_not(first, points.end(), [&](Point point) { return holds(tile, point); });
+    visit(*scene.responses(tile, stop), Polyline(first, last));
+    first = last;
+  }
+}
+
+std::array<Polyline, kBankLevels> atEachLevel(const Responses& responses, const Polyline& line) {
+  std::array<Polyline, kBankLevels> lines;
+  for (int level = 0; level < kBankLevels; ++level) {
+    lines.at(level) = resampled(responses.toLevel(line, level), 1);
+  }
+  return lines;
+}
+
+// Onto the ridge of whichever detector runs along it best.
+Polyline snappedPart(const Responses& responses, const Polyline& part, double reach) {
+  const auto lines = atEachLevel(responses, part);
+  int best = 0;
+  float highest = 0;
+  for (int i = 0; i < countOf(responses.detectors); ++i) {
+    const int level = responses.detectors[i].level;
+    const float height = crestHeightAlong(responses.planes[i], lines.at(level), reach / scaleOf(level)) *
+                         std::pow(kCoarserSnap, static_cast<float>(level));
+    if (height > highest) {
+      highest = height;
+      best = i;
+    }
+  }
+  const int level = responses.detectors[best].level;
+  return responses.toImage(snappedTo(responses.planes[best], lines.at(level), reach / scaleOf(level)), level);
+}
+
+std::vector<Polyline> courseOf(const Mark& mark, Scene& scene, const std::stop_token& stop) {
+  const cv::Rect2d bounds({}, cv::Size2d(scene.size()));
+  std::vector<Polyline> course;
+  for (const Polyline& line : mark.settled.empty() ? std::vector<Polyline>{mark.points} : mark.settled) {
+    std::ranges::move(clipped(line, bounds), std::back_inserter(course));
+  }
+  if (mark.exact || !mark.settled.empty()) {
+    return course;
+  }
+  for (Polyline& stretch : course) {
+    Polyline snapped;
+    forEachPart(stretch, scene, stop, [&](const Responses& responses, const Polyline& part) {
+      for (const Point point : snappedPart(responses, part, mark.reach)) {
+        snapped.emplace_back(std::clamp(point.x, 0.0, bounds.width), std::clamp(point.y, 0.0, bounds.height));
+      }
+    });
+    stretch = rounded(simplified(snapped, kTolerance));
+  }
+  return course;
+}
+
+}  // namespace
+
+Reading read(const Mark& mark, Scene& scene, const std::stop_token& stop) {
+  Reading reading{.kind = mark.kind, .label = mark.label,
+                  .course = courseOf(mark, scene, stop),
+                  .heights = std::vector<float>(scene.detectors().size()),
+                  .pieces = {}};
+  const auto readPart = [&reading](const Responses& responses, const Polyline& part) {
+    const auto lines = atEachLevel(responses, part);
+    reading.length += countOf(part);
+    for (int i = 0; i < countOf(responses.detectors); ++i) {
+      const int level = responses.detectors[i].level;
+      const double reach = 0.5 + kReadingReach / scaleOf(level);
+      reading.heights[i] += static_cast<float>(part.size()) * crestHeightAlong(responses.planes[i], lines.at(level), reach);
+    }
+    for (int level = 0; level < kBankLevels; ++level) {
+      forEachPiece(std::span(lines.at(level)), kPieceLength, [&](std::span<const Point> piece) {
+        reading.pieces.at(level).push_back(traitsOf(responses, level, {piece.begin(), piece.end()}));
+      });
+    }
+  };
+  for (const Polyline& stretch : reading.course) {
+    forEachPart(stretch, scene, stop, readPart);
+  }
+  for (float& height : reading.heights) {
+    height /= static_cast<float>(std::max(reading.length, 1.0));
+  }
+  return reading;
+}
+
+}  // namespace limn

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/core/mark.h"
+#include "engine/features/traits.h"
+#include "engine/pipeline/scene.h"
+
+namespace limn {
+
+// What lies under one mark. It depends on no other mark, so it is computed once.
+struct Reading {
+  MarkKind kind = MarkKind::Edge;
+  std::string label;
+  std::vector<Polyline> course;  // Snapped unless exact: the mark's stretches inside the image.
+  double length = 0;
+  std::vector<float> heights;                           // Each detector's mean probability along it.
+  std::array<std::vector<Traits>, kBankLevels> pieces;  // As seen at each level.
+};
+
+[[nodiscard]] Reading read(const Mark& mark, Scene& scene, const std::stop_token& stop);
+
+}  // namespace limn

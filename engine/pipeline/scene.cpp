@@ -1,0 +1,43 @@
+#include "engine/pipeline/scene.h"
+
+#include <opencv2/core.hpp>
+
+#include "engine/kernels/rows.h"
+
+namespace limn {
+namespace {
+
+constexpr int kHalo = 128;  // A multiple of the bank's stride at every level, so tiles agree on its grid.
+constexpr int kMostCachedPixels = 16'000'000;  // About 50 bytes each.
+constexpr double kRidgeWidth = 3;              // A ridge's area in the bank's output, per unit of length.
+
+}  // namespace
+
+Scene::Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide, const std::stop_token& stop)
+    : image_(std::move(image)),
+      bank_(std::move(bank)),
+      tiles_(tilesOf(image_->size(), tileSide, kHalo)),
+      exposure_(*image_, sampleWindows(image_->size(), tileSide)) {
+  for (const cv::Rect& window : sampleWindows(image_->size(), tileSide)) {
+    sample_.push_back(responses({.core = window, .window = window}, stop));
+  }
+  extents_.resize(detectors().size());
+  for (const auto& responses : sample_) {
+    for (size_t i = 0; i < extents_.size(); ++i) {
+      extents_[i] += static_cast<float>(cv::sum(responses->planes[i])[0] / kCertain / kRidgeWidth * scaleOf(detectors()[i].level));
+    }
+  }
+}
+
+std::shared_ptr<const Responses> Scene::responses(const Tile& tile, const std::stop_token& stop) {
+  const auto cached = std::ranges::find(cache_, tile.window, &Responses::window);
+  if (cached != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, cached);
+    return cache_.front();
+  }
+  int pixels = tile.window.area();
+  std::erase_if(cache_, [&pixels](const auto& responses) { return (pixels += responses->window.area()) > kMostCachedPixels; });
+  return cache_.emplace_front(std::make_shared<Responses>(responsesOf(*image_, tile.window, exposure_, *bank_, stop)));
+}
+
+}  // namespace limn

@@ -1,0 +1,25 @@
+#pragma once
+
+namespace limn {
+
+// The stages that marks act through. They are switched off only to measure what each is worth.
+struct Stages {
+  bool refitMixtures = true;
+  bool rebuildDictionary = true;
+  bool propagate = true;
+
+  bool operator==(const Stages&) const = default;
+};
+
+struct Settings {
+  static constexpr double kLeastSensitivity = 0.05;
+  static constexpr double kMostSensitivity = 0.95;
+
+  // Edges are proposed where their probability is at least 1 - sensitivity.
+  double sensitivity = 0.5;
+  Stages stages{};
+
+  bool operator==(const Settings&) const = default;
+};
+
+}  // namespace limn
