@@ -95,7 +95,8 @@ class Eroder {
 
   // The bottom of a real hollow, such as a small cell, rather than a dent in a ridge.
   [[nodiscard]] bool isHollow(int pixel) const {
-    return std::ranges::any_of(around_, [&](int step) { return height_[pixel + Skeleton::kFrame * step] > 1.5 * height_[pixel]; });
+    return std::ranges::any_of(
+        around_, [&](int step) { return height_[pixel + Skeleton::kFrame * step] > 1.5 * height_[pixel]; });
   }
 
   // Removes the pixel now if that keeps the topology, or else as soon as a neighbour's going allows.

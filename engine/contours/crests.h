@@ -18,7 +18,9 @@ struct Skeleton {
     const int row = framed.cols;
     return {1, row + 1, row, row - 1, -1, -row - 1, -row, -row + 1};
   }
-  [[nodiscard]] cv::Point pixelAt(int index) const { return {index % framed.cols - kFrame, index / framed.cols - kFrame}; }
+  [[nodiscard]] cv::Point pixelAt(int index) const {
+    return {index % framed.cols - kFrame, index / framed.cols - kFrame};
+  }
 };
 
 // The crest lines of the parts of a plane that are above `floor`. Those parts are worn

@@ -12,7 +12,9 @@ namespace {
 class Linker {
  public:
   Linker(const LinkingInput& input, float threshold)
-      : input_(input), graph_(input.graph), kept_(selectLinks(graph_, input.probabilities, input.markings, threshold)) {}
+      : input_(input),
+        graph_(input.graph),
+        kept_(selectLinks(graph_, input.probabilities, input.markings, threshold)) {}
 
   std::vector<Contour> contours(double tolerance) {
     std::vector<float> proposed(kept_.size());
@@ -61,10 +63,12 @@ class Linker {
 
   // On the drawn curve, if one starts at the node.
   [[nodiscard]] Point placeOf(int node, Point vertex) const {
-    if (std::ranges::none_of(graph_.arcsFrom(node), [this](Arc arc) { return input_.markings[arc.link] == Marking::Edge; })) {
+    if (std::ranges::none_of(graph_.arcsFrom(node),
+                             [this](Arc arc) { return input_.markings[arc.link] == Marking::Edge; })) {
       return vertex;
     }
-    const auto nearest = std::ranges::min_element(input_.drawn, {}, [vertex](const Polyline& line) { return distanceTo(line, vertex); });
+    const auto nearest =
+        std::ranges::min_element(input_.drawn, {}, [vertex](const Polyline& line) { return distanceTo(line, vertex); });
     return nearestPoint(*nearest, vertex);
   }
 

@@ -24,7 +24,8 @@ class ChainTracer {
   explicit ChainTracer(const Skeleton& skeleton)
       : skeleton_(skeleton), around_(skeleton.around()), kinds_(skeleton.framed.total()) {
     for (const int pixel : skeleton.pixels) {
-      const auto neighbours = std::ranges::count_if(around_, [&](int step) { return skeleton.framed.data[pixel + step]; });
+      const auto neighbours =
+          std::ranges::count_if(around_, [&](int step) { return skeleton.framed.data[pixel + step]; });
       kinds_[pixel] = Kind::Plain;
       if (neighbours != 2) {
         addNode(pixel, neighbours > 2);
@@ -42,8 +43,8 @@ class ChainTracer {
   // With the forks of each junction merged into one node, at their mean.
   std::vector<Chain> chains() && {
     std::erase_if(chains_, [this](const Chain& chain) {
-      const bool isBridge = countOf(chain.points) <= kLongestBridge + 1 && nodes_[chain.nodes[0]].isFork &&
-                            nodes_[chain.nodes[1]].isFork;
+      const bool isBridge =
+          countOf(chain.points) <= kLongestBridge + 1 && nodes_[chain.nodes[0]].isFork && nodes_[chain.nodes[1]].isFork;
       return isBridge && merge(rootOf(chain.nodes[0]), rootOf(chain.nodes[1]));
     });
     for (Chain& chain : chains_) {

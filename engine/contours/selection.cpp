@@ -15,7 +15,8 @@ constexpr float kShortestCurve = 14;
 
 class Selection {
  public:
-  Selection(const RidgeGraph& graph, std::span<const float> probabilities, std::span<const Marking> markings, float threshold)
+  Selection(const RidgeGraph& graph, std::span<const float> probabilities, std::span<const Marking> markings,
+            float threshold)
       : graph_(graph),
         probabilities_(probabilities),
         markings_(markings),

@@ -55,13 +55,15 @@ float crestHeightAlong(const cv::Mat1w& plane, const Polyline& line, double reac
 
 Polyline snappedTo(const cv::Mat1w& plane, const Polyline& line, double reach) {
   constexpr double kSpacing = 0.5;
-  constexpr float kStrayCost = 1.2F;   // For each pixel of the line that is a full reach away.
+  constexpr float kStrayCost = 1.2F;    // For each pixel of the line that is a full reach away.
   constexpr float kSwerveCost = 0.15F;  // For each change of offset, squared.
   constexpr int kWidestSwerve = 2;
   const auto heightAt = [&plane](Point point) { return valueAt(plane, point) / kCertain; };
   const Polyline guide = smoothed(line, 2);
   const int middle = cvCeil(reach / kSpacing);
-  const auto placeOf = [&](int i, int k) { return guide[i] + normalAt(guide, i, kNormalSpan) * (kSpacing * (k - middle)); };
+  const auto placeOf = [&](int i, int k) {
+    return guide[i] + normalAt(guide, i, kNormalSpan) * (kSpacing * (k - middle));
+  };
 
   // Dynamic programming over each vertex's offset along its normal.
   cv::Mat1f scores(countOf(guide), 2 * middle + 1, 0.0F);

@@ -17,7 +17,8 @@ void pairUp(const RidgeGraph& graph, std::span<const float> strengths, std::vect
     std::optional<std::pair<Arc, Arc>> pair;
     for (auto a = arcs.begin(); a != arcs.end(); ++a) {
       for (auto b = arcs.begin(); b != a; ++b) {
-        const double score = -graph.heading(*a).dot(graph.heading(*b)) - std::abs(strengths[a->link] - strengths[b->link]);
+        const double score =
+            -graph.heading(*a).dot(graph.heading(*b)) - std::abs(strengths[a->link] - strengths[b->link]);
         if (score > best) {
           best = score;
           pair = {*a, *b};
@@ -41,7 +42,8 @@ std::vector<Strand> strandsOf(const RidgeGraph& graph, std::span<const float> st
   std::vector<Arc> arcs;
   for (int node = 0; node < graph.nodeCount(); ++node) {
     arcs.clear();
-    std::ranges::copy_if(graph.arcsFrom(node), std::back_inserter(arcs), [&](Arc arc) { return strengths[arc.link] > 0; });
+    std::ranges::copy_if(graph.arcsFrom(node), std::back_inserter(arcs),
+                         [&](Arc arc) { return strengths[arc.link] > 0; });
     pairUp(graph, strengths, arcs, onward);
   }
   return pathsThrough(onward, [&](int link) { return strengths[link] > 0; });

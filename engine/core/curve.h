@@ -7,7 +7,7 @@
 
 namespace limn {
 
-enum class CurveState { Drawn, Proposed, Accepted, Rejected };
+enum class CurveState { Drawn, Proposed };
 
 struct Curve {
   Fingerprint id = 0;  // Stays the same for as long as the curve does.
@@ -21,7 +21,7 @@ struct Curve {
   bool operator==(const Curve&) const = default;
 };
 
-// 255 on every curve but the rejected ones, one pixel wide; 0 elsewhere.
+// 255 on the curves, one pixel wide; 0 elsewhere.
 [[nodiscard]] cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size);
 
 }  // namespace limn

@@ -88,7 +88,8 @@ AxisAffinity affinityAlong(const Dictionary& dictionary, float sigmaSquared, boo
 }  // namespace
 
 Affinity affinityOf(const Dictionary& dictionary, float sigmaSquared) {
-  return {.across = affinityAlong(dictionary, sigmaSquared, true), .down = affinityAlong(dictionary, sigmaSquared, false)};
+  return {.across = affinityAlong(dictionary, sigmaSquared, true),
+          .down = affinityAlong(dictionary, sigmaSquared, false)};
 }
 
 }  // namespace limn

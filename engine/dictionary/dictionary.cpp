@@ -65,7 +65,8 @@ class Sketcher {
   Patch junction() {
     const Point centre = anywhere(0);
     const double stem = heading();
-    return finish({ray(centre, stem), ray(centre, stem + random_.uniform(1.4, 2.7)), ray(centre, stem - random_.uniform(1.4, 2.7))});
+    return finish({ray(centre, stem), ray(centre, stem + random_.uniform(1.4, 2.7)),
+                   ray(centre, stem - random_.uniform(1.4, 2.7))});
   }
 
  private:

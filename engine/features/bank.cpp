@@ -22,7 +22,7 @@ std::vector<cv::Mat1w> Bank::respond(const cv::Mat3f& image, const std::stop_tok
   const cv::Size whole(roundUp(image.cols, stride_), roundUp(image.rows, stride_));
   cv::Mat padded;
   cv::copyMakeBorder(image, padded, margin_, margin_ + whole.height - image.rows, margin_,
-                     margin_ + whole.width - image.cols, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+                     margin_ + whole.width - image.cols, cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
   const cv::Mat logits = forward(network_, padded, stop);
 
   std::vector<cv::Mat1w> planes;

@@ -23,7 +23,8 @@ class Workspace {
       }
     }
     const cv::Mat& buffer = buffers_.emplace_back(framed, CV_32FC(channels));
-    for (const cv::Mat& side : {buffer.row(0), buffer.row(size.height + 1), buffer.col(0), buffer.col(size.width + 1)}) {
+    for (const cv::Mat& side :
+         {buffer.row(0), buffer.row(size.height + 1), buffer.col(0), buffer.col(size.width + 1)}) {
       side.reshape(1).setTo(0);
     }
     return buffer(inside);
@@ -34,7 +35,9 @@ class Workspace {
 };
 
 cv::Size sizeAfter(const Footprint& footprint, cv::Size size) {
-  const auto along = [&](int length) { return (length + 2 * footprint.padding - footprint.side) / footprint.stride + 1; };
+  const auto along = [&](int length) {
+    return (length + 2 * footprint.padding - footprint.side) / footprint.stride + 1;
+  };
   return {along(size.width), along(size.height)};
 }
 
@@ -68,13 +71,15 @@ struct Step {
     cv::Mat output = workspace.take(sizeAfter(layer.footprint, input.size()), depth);
     for (int y = 0; y < output.rows; ++y) {
       for (int x = 0; x < output.cols; ++x) {
-        const cv::Rect box = cv::Rect(x * stride - padding, y * stride - padding, side, side) & cv::Rect({}, input.size());
+        const cv::Rect box =
+            cv::Rect(x * stride - padding, y * stride - padding, side, side) & cv::Rect({}, input.size());
         const float share = 1 / static_cast<float>(box.area());
         auto* mean = output.ptr<float>(y, x);
         std::fill_n(mean, depth, 0.0F);
         for (int i = 0; i < box.area(); ++i) {
           const auto* pixel = input.ptr<float>(box.y + i / box.width, box.x + i % box.width);
-          std::transform(pixel, pixel + depth, mean, mean, [share](float value, float sum) { return sum + share * value; });
+          std::transform(pixel, pixel + depth, mean, mean,
+                         [share](float value, float sum) { return sum + share * value; });
         }
       }
     }

@@ -66,7 +66,8 @@ class GraphReader {
       last->filters.rectified = true;
       values_.erase(node.input(0));
     } else if (type == "AveragePool") {
-      require(uniform(node, "pads") == 0 || attribute(node, "count_include_pad").i() == 0, "AveragePool counts padding");
+      require(uniform(node, "pads") == 0 || attribute(node, "count_include_pad").i() == 0,
+              "AveragePool counts padding");
       network.layers.push_back({Average{footprintOf(node)}, {input}});
     } else if (type == "Resize") {
       require(attribute(node, "mode").s() == "linear" &&

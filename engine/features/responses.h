@@ -31,8 +31,8 @@ struct Detector {
 // Everything that is computed from the pixels of one window, whatever the marks.
 struct Responses {
   cv::Rect window;
-  std::vector<Detector> detectors;           // By level, finest first.
-  std::vector<cv::Mat1w> planes;             // Each detector's probability, with kCertain for 1.
+  std::vector<Detector> detectors;            // By level, finest first.
+  std::vector<cv::Mat1w> planes;              // Each detector's probability, with kCertain for 1.
   std::vector<ClassicalResponses> classical;  // By level.
 
   [[nodiscard]] cv::Size sizeAt(int level) const { return classical[level].gradient.size(); }

@@ -25,7 +25,8 @@ class Probe {
   template <typename T>
   [[nodiscard]] std::array<T, kProbes> read(const cv::Mat_<T>& plane, int coarser) const {
     std::array<T, kProbes> values{};
-    std::ranges::transform(points_, values.begin(), [&](Point at) { return valueAt(plane, at * (1 / scaleOf(coarser))); });
+    std::ranges::transform(points_, values.begin(),
+                           [&](Point at) { return valueAt(plane, at * (1 / scaleOf(coarser))); });
     return values;
   }
 
@@ -69,6 +70,21 @@ float wiggleOf(const Polyline& piece) {
 float magnitude(const cv::Vec3f& colour) { return std::sqrt(colour.dot(colour)); }
 
 }  // namespace
+
+float naturalLevelOf(const Responses& responses, const Polyline& line) {
+  constexpr float kMostContrast = 0.45F;
+  const Probe probe(responses, 0, line);
+  std::array<float, kBankLevels + 1> contrasts{};
+  for (int level = 0; level < countOf(contrasts); ++level) {
+    contrasts.at(level) = kFaintest + magnitude(probe.laplacian(level)) + probe.gradient(level);
+  }
+  const float enough = kMostContrast * std::ranges::max(contrasts);
+  const auto* const first = std::ranges::find_if(contrasts, [enough](float contrast) { return contrast >= enough; });
+  if (first == contrasts.begin()) {
+    return 0;
+  }
+  return static_cast<float>(first - contrasts.begin()) - (*first - enough) / (*first - *(first - 1));
+}
 
 Traits traitsOf(const Responses& responses, int level, const Polyline& piece) {
   const Probe probe(responses, level, piece);

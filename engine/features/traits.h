@@ -37,6 +37,10 @@ constexpr const FilterInfo& infoOf(Filter filter) { return kFilters.at(static_ca
 // Each is scaled so that a difference of 1 is about the least that a person would notice.
 using Traits = std::array<float, kFilters.back().first + kFilters.back().count>;
 
+// The level, with a fraction, from which the edge under `line` shows most of its contrast: 0 for
+// sharp edges and thin lines, more for blurred and wide ones. `line` is at level 0.
+[[nodiscard]] float naturalLevelOf(const Responses& responses, const Polyline& line);
+
 // `piece` has vertices about a pixel apart, in the coordinates of `level`.
 [[nodiscard]] Traits traitsOf(const Responses& responses, int level, const Polyline& piece);
 

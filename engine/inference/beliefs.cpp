@@ -50,7 +50,8 @@ void addEntropies(const Field& beliefs, const Dictionary& dictionary, float weig
   const int side = dictionary.cellSize();
   for (int cell = 0; cell < beliefs.cells.area(); ++cell) {
     if (const float entropy = entropyOf(beliefs.of(cell)); entropy > 0) {
-      plane(cv::Rect(cornerOf(beliefs, cell, side), cv::Size(side, side)) & cv::Rect({}, plane.size())) += weight * entropy;
+      plane(cv::Rect(cornerOf(beliefs, cell, side), cv::Size(side, side)) & cv::Rect({}, plane.size())) +=
+          weight * entropy;
     }
   }
 }

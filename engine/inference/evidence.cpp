@@ -58,7 +58,8 @@ Field evidenceOf(const cv::Mat1f& ratios, float background, const Dictionary& di
   for (int top = 0; top < padded.rows; top += side) {
     std::ranges::fill(highest, background);
     for (int y = top; y < top + side; ++y) {
-      std::transform(highest.begin(), highest.end(), padded[y], highest.begin(), [](float a, float b) { return std::max(a, b); });
+      std::transform(highest.begin(), highest.end(), padded[y], highest.begin(),
+                     [](float a, float b) { return std::max(a, b); });
     }
     int active = 0;
     for (int column = 0, left = 0; column < field.cells.width; ++column, left += side) {

@@ -14,8 +14,7 @@ inline constexpr int kFilterBlock = 16;
 struct Filters {
   Filters() = default;
   // All zero, with `outputs` rounded up to whole blocks.
-  Filters(int taps, int outputs)
-      : weights(taps, roundUp(outputs, kFilterBlock), 0.0F), bias(1, weights.cols, 0.0F) {}
+  Filters(int taps, int outputs) : weights(taps, roundUp(outputs, kFilterBlock), 0.0F), bias(1, weights.cols, 0.0F) {}
 
   [[nodiscard]] int outputs() const { return weights.cols; }
 

@@ -19,7 +19,8 @@ constexpr int kStep = hn::MaxLanes(kFloats);
 void toProbabilities(std::span<const float> logits, std::uint16_t* probabilities) {
   CV_Assert(logits.size() % kFilterBlock == 0);
   for (size_t i = 0; i < logits.size(); i += kStep) {
-    const auto against = hn::Clamp(hn::Neg(hn::LoadU(kFloats, &logits[i])), hn::Set(kFloats, -20), hn::Set(kFloats, 20));
+    const auto against =
+        hn::Clamp(hn::Neg(hn::LoadU(kFloats, &logits[i])), hn::Set(kFloats, -20), hn::Set(kFloats, 20));
     const auto scaled = hn::Div(hn::Set(kFloats, kCertain), hn::Add(hn::Set(kFloats, 1), hn::Exp(kFloats, against)));
     hn::StoreU(hn::DemoteTo(kShorts, hn::NearestInt(scaled)), kShorts, probabilities + i);
   }

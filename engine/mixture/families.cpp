@@ -11,11 +11,12 @@ using Eigen::ArrayXXf;
 constexpr int kMostFamilies = 3;
 constexpr float kFamilyVariance = 0.5F;
 constexpr float kFamilyStrength = 2;
-constexpr float kSplitOdds = 0.3F;      // Of a perfectly clean split, against "all are wanted".
-constexpr float kCleanOverlap = 0.08F;  // Beyond this overlap a split quickly becomes implausible.
+constexpr float kSplitOdds = 0.3F;  // Of a perfectly clean split, against "all are wanted".
+constexpr float kCleanSeparation = 2.3F;
+constexpr float kSeparationSlope = 4;
 constexpr float kSmallestFamily = 0.05F;
 constexpr float kSlip = 0.03F;  // The chance that a mark goes against the rule that the user has in mind.
-constexpr float kDoubtPower = 1;
+constexpr float kDoubtPower = 0.3F;
 
 struct Split {
   int filter;
@@ -32,13 +33,27 @@ float logLikelihoodOf(const Example& example, float wanted) {
   return std::log(kSlip + 1 - wanted * std::pow(example.strength, kDoubtPower));
 }
 
-float logPriorOf(const ArrayXf& wanted, const ArrayXf& weights) {
-  const float share = (wanted * weights).sum() / weights.sum();
-  const float balance = std::max(share * (1 - share), 1e-6F);
-  // 0 if every curve is clearly on one side, 1 if the responses say nothing about the side.
-  const float overlap = (wanted * (1 - wanted) * weights).sum() / weights.sum() / balance;
-  return std::log(kSplitOdds) - std::log1p(std::pow(overlap / kCleanOverlap, 3.0F)) -
-         std::log1p(square(kSmallestFamily / balance));
+struct Side {
+  float weight;
+  Eigen::RowVectorXf centre;
+  float radius;  // The mean distance from the centre.
+};
+
+Side sideOf(const ArrayXXf& values, const ArrayXf& weights) {
+  const float total = std::max(weights.sum(), 1e-6F);
+  const Eigen::RowVectorXf centre = (values.colwise() * weights).colwise().sum() / total;
+  const ArrayXf distances = ((values.rowwise() - centre.array()).square().rowwise().sum() + 0.1F).sqrt();
+  return {.weight = total, .centre = centre, .radius = (distances * weights).sum() / total};
+}
+
+float logPriorOf(const ArrayXf& wanted, const Samples& curves) {
+  const Side in = sideOf(curves.values, curves.weights * wanted);
+  const Side out = sideOf(curves.values, curves.weights * (1 - wanted));
+  // The halves of one Gaussian come to 1.7, and those of a uniform spread to 2.
+  const float separation = (in.centre - out.centre).norm() / (in.radius + out.radius);
+  const float smallerShare = std::min(in.weight, out.weight) / (in.weight + out.weight);
+  return std::log(kSplitOdds * logistic(kSeparationSlope * (separation - kCleanSeparation))) -
+         std::log1p(square(kSmallestFamily / smallerShare));
 }
 
 ArrayXf weighted(const ArrayXXf& responsibilities, const ArrayXf& ofComponents) {
@@ -60,13 +75,14 @@ Families::Families(const Samples& curves, std::span<const Example> examples, std
       ofExamples.row(i) = mixture.responsibilities(values).colwise().mean();
     }
     for (int subset = 1; subset + 1 < 1 << mixture.size(); ++subset) {
-      const ArrayXf wanted = ArrayXf::NullaryExpr(mixture.size(), [subset](Eigen::Index k) { return (subset >> k) % 2; });
+      const ArrayXf wanted =
+          ArrayXf::NullaryExpr(mixture.size(), [subset](Eigen::Index k) { return (subset >> k) % 2; });
       const ArrayXf examplesWanted = weighted(ofExamples, wanted);
       float logLikelihood = 0;
       for (int i = 0; i < countOf(examples); ++i) {
         logLikelihood += logLikelihoodOf(examples[i], examplesWanted(i)) - logLikelihoodOf(examples[i], 1);
       }
-      splits.push_back({countOf(filters_), wanted, logPriorOf(weighted(ofCurves, wanted), curves.weights), logLikelihood});
+      splits.push_back({countOf(filters_), wanted, logPriorOf(weighted(ofCurves, wanted), samples), logLikelihood});
     }
     filters_.push_back({columns, mixture, ArrayXf::Zero(mixture.size())});
   }

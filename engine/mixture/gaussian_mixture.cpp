@@ -18,7 +18,8 @@ Expectation expect(const GaussianMixture& mixture, const ArrayXXf& values) {
   ArrayXXf joint(values.rows(), mixture.size());
   ArrayXf largest = ArrayXf::Constant(values.rows(), std::numeric_limits<float>::lowest());
   for (Index k = 0; k < joint.cols(); ++k) {
-    joint.col(k) = std::log(mixture.weights(k)) - 0.5F * (2 * std::numbers::pi_v<float> * mixture.variances.row(k)).log().sum();
+    joint.col(k) =
+        std::log(mixture.weights(k)) - 0.5F * (2 * std::numbers::pi_v<float> * mixture.variances.row(k)).log().sum();
     for (Index d = 0; d < values.cols(); ++d) {
       joint.col(k) -= (values.col(d) - mixture.means(k, d)).square() * (0.5F / mixture.variances(k, d));
     }

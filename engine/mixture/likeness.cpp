@@ -10,7 +10,7 @@ using Eigen::ArrayXXf;
 
 constexpr int kMostCurveComponents = 3;
 constexpr int kMostMarkComponents = 4;
-constexpr float kMarkSpread = 0.5F;   // A mark stands for curves within this share of the image's variance.
+constexpr float kMarkSpread = 0.5F;  // A mark stands for curves within this share of the image's variance.
 constexpr float kMarkStrength = 4;
 constexpr float kEdgePriorMarks = 10;  // With this many marks, they weigh as much as the prior.
 constexpr float kNotEdgePriorMarks = 10;

@@ -26,6 +26,7 @@ struct Candidates {
   std::vector<int> pieceOf;
 };
 
-[[nodiscard]] Candidates candidatesIn(const Responses& responses, const Focus& focus, std::span<const Reading* const> readings);
+[[nodiscard]] Candidates candidatesIn(const Responses& responses, const Focus& focus,
+                                      std::span<const Reading* const> readings);
 
 }  // namespace limn

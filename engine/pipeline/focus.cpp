@@ -9,13 +9,16 @@ namespace limn {
 namespace {
 
 constexpr float kOrdinaryLength = 50;
-constexpr float kCoarserPrior = 1.0F;  // Nats against each level.
-constexpr float kEdgeFloor = 0.1F;
-constexpr float kNotEdgeFloor = 0.3F;
-constexpr float kEdgePower = 2;
-constexpr float kNotEdgePower = 1;
-constexpr float kExtentPower = 0.3F;
-constexpr float kTemper = 0.5F;
+constexpr float kCoarserPrior = 0.7F;  // Nats against each level.
+constexpr float kFinerPrior = 3;
+constexpr float kFinerSlack = 0.7F;
+constexpr float kEdgeFloor = 0.03F;
+constexpr float kNotEdgeFloor = 0.2F;
+constexpr float kSharpness = 4;
+constexpr float kNotEdgePower = 0.5F;
+constexpr float kNotEdgeHalf = 2;
+constexpr float kExtentPower = 0.2F;
+constexpr float kTemper = 0.25F;
 constexpr float kLeastWeight = 0.05F;
 constexpr float kLevelShare = 0.2F;
 
@@ -26,9 +29,29 @@ void normalise(std::vector<float>& weights) {
   }
 }
 
+struct MeanHeights {
+  std::vector<float> heights;  // Of each detector.
+  float worth = 0;             // Of all the marks.
+};
+
+MeanHeights meanHeightsOf(std::span<const Reading* const> readings, MarkKind kind) {
+  MeanHeights mean{.heights = std::vector<float>(readings.front()->heights.size())};
+  for (const Reading* reading : readings) {
+    if (reading->kind == kind) {
+      mean.worth += worthOf(*reading);
+      for (size_t i = 0; i < mean.heights.size(); ++i) {
+        mean.heights[i] += (reading->heights[i] - mean.heights[i]) * worthOf(*reading) / mean.worth;
+      }
+    }
+  }
+  return mean;
+}
+
 }  // namespace
 
-float worthOf(const Reading& reading) { return std::min(std::sqrt(static_cast<float>(reading.length) / kOrdinaryLength), 2.0F); }
+float worthOf(const Reading& reading) {
+  return std::min(std::sqrt(static_cast<float>(reading.length) / kOrdinaryLength), 2.0F);
+}
 
 float Focus::strengthOf(const Reading& reading) const {
   return std::inner_product(weights.begin(), weights.end(), reading.heights.begin(), 0.0F);
@@ -57,20 +80,21 @@ cv::Mat1f Focus::responseOf(const Responses& responses) const {
 
 Focus focusOn(std::span<const Reading* const> readings, const Scene& scene) {
   const std::vector<Detector>& detectors = scene.detectors();
-  float worth = 0;
+  const MeanHeights edge = meanHeightsOf(readings, MarkKind::Edge);
+  const MeanHeights notEdge = meanHeightsOf(readings, MarkKind::NotEdge);
+  float natural = kBankLevels - 1;
   for (const Reading* reading : readings) {
-    worth += worthOf(*reading);
+    natural = reading->kind == MarkKind::Edge ? std::min(natural, reading->naturalLevel) : natural;
   }
+  const float notEdgePower = kNotEdgePower * notEdge.worth / (notEdge.worth + kNotEdgeHalf);
   std::vector<float> scores(detectors.size());
   for (size_t i = 0; i < scores.size(); ++i) {
-    for (const Reading* reading : readings) {
-      const float height = reading->heights[i];
-      scores[i] += worthOf(*reading) *
-                   (reading->kind == MarkKind::Edge
-                        ? kEdgePower * (std::log(kEdgeFloor + height) - kExtentPower * std::log(scene.extents()[i] + 500))
-                        : kNotEdgePower * std::log(kNotEdgeFloor + 1 - height));
-    }
-    scores[i] = scores[i] / std::pow(worth, kTemper) - kCoarserPrior * static_cast<float>(detectors[i].level);
+    const float fit = std::log(kEdgeFloor + edge.heights[i]) -
+                      notEdgePower * std::log(kNotEdgeFloor + notEdge.heights[i]) -
+                      kExtentPower * std::log(scene.extents()[i] + 500);
+    const auto level = static_cast<float>(detectors[i].level);
+    scores[i] = kSharpness * std::pow(edge.worth, kTemper) * fit - kCoarserPrior * level -
+                kFinerPrior * square(std::max(natural - kFinerSlack - level, 0.0F));
   }
   Focus focus;
   const float best = std::ranges::max(scores);
@@ -87,7 +111,8 @@ Focus focusOn(std::span<const Reading* const> readings, const Scene& scene) {
     focus.weights[i] *= static_cast<float>(detectors[i].level >= focus.level);
   }
   const float least = kLeastWeight * std::ranges::max(focus.weights);
-  std::ranges::replace_if(focus.weights, [least](float weight) { return weight < least; }, 0);
+  std::ranges::replace_if(
+      focus.weights, [least](float weight) { return weight < least; }, 0);
   normalise(focus.weights);
   return focus;
 }

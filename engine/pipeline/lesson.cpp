@@ -56,7 +56,8 @@ std::vector<Columns> columnsOf(std::span<const Filter> filters) {
 float biasFrom(std::span<const Example> examples, const Families& families) {
   std::vector<float> weights;
   for (const Example& example : examples) {
-    weights.push_back(example.pieces.weights.sum() * (example.isEdge ? 1 : families.wanted(example.pieces.values).mean()));
+    weights.push_back(example.pieces.weights.sum() *
+                      (example.isEdge ? 1 : families.wanted(example.pieces.values).mean()));
   }
   float low = -4;
   float high = 4;
@@ -93,14 +94,20 @@ Eigen::ArrayXXf Lesson::responsesOf(std::span<const Traits> pieces) const {
       columns.push_back(infoOf(filter).first + i);
     }
   }
-  return Eigen::ArrayXXf::NullaryExpr(countOf(pieces), countOf(columns),
-                                      [&](Eigen::Index row, Eigen::Index column) { return pieces[row][columns[column]]; });
+  return Eigen::ArrayXXf::NullaryExpr(countOf(pieces), countOf(columns), [&](Eigen::Index row, Eigen::Index column) {
+    return pieces[row][columns[column]];
+  });
 }
 
-Lesson learn(const Model& model, Focus focus, std::span<const Reading* const> readings, std::span<const Candidates> sample,
-             Stages stages) {
-  Lesson lesson{.focus = std::move(focus), .filters = model.filters, .families = {}, .likeness = {},
-                .dictionary = model.dictionary, .affinity = {}};
+Lesson learn(const Model& model, Focus focus, std::span<const Reading* const> readings,
+             std::span<const Candidates> sample, Stages stages) {
+  Lesson lesson{.kinds = model.bank->kinds(),
+                .focus = std::move(focus),
+                .filters = model.filters,
+                .families = {},
+                .likeness = {},
+                .dictionary = model.dictionary,
+                .affinity = {}};
   std::vector<Example> examples;
   for (const Reading* reading : readings) {
     examples.push_back(exampleOf(*reading, lesson));

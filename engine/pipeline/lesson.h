@@ -11,6 +11,7 @@ namespace limn {
 
 // All that the marks have taught. It is the same for every tile.
 struct Lesson {
+  std::vector<std::string> kinds;  // Of the detectors at each level.
   Focus focus;
   std::vector<Filter> filters;  // Their responses are the mixtures' columns, in this order.
   Families families;

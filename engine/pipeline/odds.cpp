@@ -20,7 +20,8 @@ bool meetsAnEdge(const Candidates& candidates, std::span<const float> logOdds, A
 }
 
 // Adds the pull of the strand's marks on the links that follow them.
-void carryAlong(const Strand& strand, const Candidates& candidates, std::span<const float> logOdds, std::span<float> pulls) {
+void carryAlong(const Strand& strand, const Candidates& candidates, std::span<const float> logOdds,
+                std::span<float> pulls) {
   float pull = 0;
   float markedTotal = 0;
   int marked = 0;
@@ -31,7 +32,8 @@ void carryAlong(const Strand& strand, const Candidates& candidates, std::span<co
       markedTotal += logOdds[link];
       if (++marked >= kFewestMarkedLinks) {
         const float mean = markedTotal / static_cast<float>(marked);
-        pull = marking == Marking::Edge ? std::clamp(kEdgeTarget - mean, 0.0F, kMostLift) : std::min(-kNotEdgeTarget - mean, 0.0F);
+        pull = marking == Marking::Edge ? std::clamp(kEdgeTarget - mean, 0.0F, kMostLift)
+                                        : std::min(-kNotEdgeTarget - mean, 0.0F);
       }
       continue;
     }
@@ -41,7 +43,8 @@ void carryAlong(const Strand& strand, const Candidates& candidates, std::span<co
       pull *= kPastJunction;
     }
     pull *= 1 - static_cast<float>(candidates.graph.links[link].length) / (pull > 0 ? kEdgeCarry : kNotEdgeCarry);
-    pulls[link] = pulls[link] * pull > 0 ? std::copysign(std::max(std::abs(pull), std::abs(pulls[link])), pull) : pulls[link] + pull;
+    pulls[link] = pulls[link] * pull > 0 ? std::copysign(std::max(std::abs(pull), std::abs(pulls[link])), pull)
+                                         : pulls[link] + pull;
   }
 }
 
@@ -51,7 +54,8 @@ std::vector<float> logOddsOf(const Candidates& candidates, const Lesson& lesson)
   std::vector<Traits> traits(candidates.pieces.size());
   std::ranges::transform(candidates.pieces, traits.begin(), &Candidates::Piece::traits);
   const Eigen::ArrayXXf responses = lesson.responsesOf(traits);
-  const Eigen::ArrayXf likeness = kLikenessWeight * lesson.likeness.logRatio(responses).max(-kMostLikeness).min(kMostLikeness);
+  const Eigen::ArrayXf likeness =
+      kLikenessWeight * lesson.likeness.logRatio(responses).max(-kMostLikeness).min(kMostLikeness);
   const Eigen::ArrayXf wanted = lesson.families.wanted(responses);
 
   std::vector<float> logOdds(candidates.strengths.size());

@@ -65,7 +65,8 @@ class Pipeline::Caches {
     return readings;
   }
 
-  const Inference& inferenceFrom(const std::vector<const Reading*>& readings, const Snapshot& snapshot, const std::stop_token& stop) {
+  const Inference& inferenceFrom(const std::vector<const Reading*>& readings, const Snapshot& snapshot,
+                                 const std::stop_token& stop) {
     const auto key = std::tuple(readings, snapshot.model, snapshot.settings.stages);
     if (key != inferenceKey_) {
       inferenceKey_ = {};
@@ -85,10 +86,12 @@ class Pipeline::Caches {
       sample.push_back(candidatesIn(*responses, focus, readings));
       throwIfStopped(stop);
     }
-    Inference inference{.lesson = std::make_shared<Lesson>(learn(*snapshot.model, focus, readings, sample, stages)), .tiles = {}};
+    Inference inference{.lesson = std::make_shared<Lesson>(learn(*snapshot.model, focus, readings, sample, stages)),
+                        .tiles = {}};
     for (const Tile& tile : scene_.tiles()) {
       const bool isSample = tile.window == scene_.sample().front()->window;
-      Candidates candidates = isSample ? std::move(sample.front()) : candidatesIn(*scene_.responses(tile, stop), focus, readings);
+      Candidates candidates =
+          isSample ? std::move(sample.front()) : candidatesIn(*scene_.responses(tile, stop), focus, readings);
       inference.tiles.emplace_back(tile, std::move(candidates), inference.lesson, stages, stop);
     }
     return inference;
@@ -117,9 +120,14 @@ Result Pipeline::run(const Snapshot& snapshot, const std::stop_token& stop) {
   std::vector<const Reading*> readings;
   for (const auto& [fingerprint, reading] : caches_->readingsOf(snapshot, stop)) {
     readings.push_back(reading);
-    for (const Polyline& line : reading->kind == MarkKind::Edge ? std::span(reading->course) : std::span<const Polyline>()) {
-      result.curves.push_back({.id = fingerprintOf(line, fingerprint), .state = CurveState::Drawn, .points = line,
-                               .label = reading->label, .slice = snapshot.slice, .mark = fingerprint});
+    for (const Polyline& line :
+         reading->kind == MarkKind::Edge ? std::span(reading->course) : std::span<const Polyline>()) {
+      result.curves.push_back({.id = fingerprintOf(line, fingerprint),
+                               .state = CurveState::Drawn,
+                               .points = line,
+                               .label = reading->label,
+                               .slice = snapshot.slice,
+                               .mark = fingerprint});
     }
   }
   if (result.curves.empty()) {
@@ -139,7 +147,10 @@ Result Pipeline::run(const Snapshot& snapshot, const std::stop_token& stop) {
   for (Contour& contour : stitched(contours, snapshot.image->size(), kStitchReach * scale)) {
     Polyline points = rounded(std::move(contour.points));
     const Fingerprint id = fingerprintOf(points, snapshot.slice);
-    result.curves.push_back({.id = id, .points = std::move(points), .probability = contour.probability, .slice = snapshot.slice});
+    result.curves.push_back({.id = id,
+                             .points = std::move(points),
+                             .probability = std::round(1000 * contour.probability) / 1000,
+                             .slice = snapshot.slice});
   }
   result.doubts = greatestDoubts(inference.tiles, 2 * kPieceLength * scale);
   result.lesson = inference.lesson;

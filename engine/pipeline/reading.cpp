@@ -15,7 +15,8 @@ void forEachPart(const Polyline& line, Scene& scene, const std::stop_token& stop
   const Polyline points = resampled(line, 1);
   const cv::Rect2d inside(0, 0, scene.size().width - 0.5, scene.size().height - 0.5);
   const auto holds = [&](const Tile& tile, Point point) {
-    return tile.core.contains(pixelAt({std::clamp(point.x, 0.0, inside.width), std::clamp(point.y, 0.0, inside.height)}));
+    return tile.core.contains(
+        pixelAt({std::clamp(point.x, 0.0, inside.width), std::clamp(point.y, 0.0, inside.height)}));
   };
   for (auto first = points.begin(); first != points.end();) {
     const Tile& tile = *std::ranges::find_if(scene.tiles(), [&](const Tile& some) { return holds(some, *first); });
@@ -75,17 +76,20 @@ std::vector<Polyline> courseOf(const Mark& mark, Scene& scene, const std::stop_t
 }  // namespace
 
 Reading read(const Mark& mark, Scene& scene, const std::stop_token& stop) {
-  Reading reading{.kind = mark.kind, .label = mark.label,
+  Reading reading{.kind = mark.kind,
+                  .label = mark.label,
                   .course = courseOf(mark, scene, stop),
                   .heights = std::vector<float>(scene.detectors().size()),
                   .pieces = {}};
   const auto readPart = [&reading](const Responses& responses, const Polyline& part) {
     const auto lines = atEachLevel(responses, part);
     reading.length += countOf(part);
+    reading.naturalLevel = std::min(reading.naturalLevel, naturalLevelOf(responses, lines.front()));
     for (int i = 0; i < countOf(responses.detectors); ++i) {
       const int level = responses.detectors[i].level;
       const double reach = 0.5 + kReadingReach / scaleOf(level);
-      reading.heights[i] += static_cast<float>(part.size()) * crestHeightAlong(responses.planes[i], lines.at(level), reach);
+      reading.heights[i] +=
+          static_cast<float>(part.size()) * crestHeightAlong(responses.planes[i], lines.at(level), reach);
     }
     for (int level = 0; level < kBankLevels; ++level) {
       forEachPiece(std::span(lines.at(level)), kPieceLength, [&](std::span<const Point> piece) {

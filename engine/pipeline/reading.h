@@ -12,6 +12,7 @@ struct Reading {
   std::string label;
   std::vector<Polyline> course;  // Snapped unless exact: the mark's stretches inside the image.
   double length = 0;
+  float naturalLevel = kBankLevels;
   std::vector<float> heights;                           // Each detector's mean probability along it.
   std::array<std::vector<Traits>, kBankLevels> pieces;  // As seen at each level.
 };

@@ -13,7 +13,8 @@ constexpr double kRidgeWidth = 3;              // A ridge's area in the bank's o
 
 }  // namespace
 
-Scene::Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide, const std::stop_token& stop)
+Scene::Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide,
+             const std::stop_token& stop)
     : image_(std::move(image)),
       bank_(std::move(bank)),
       tiles_(tilesOf(image_->size(), tileSide, kHalo)),
@@ -24,7 +25,8 @@ Scene::Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank
   extents_.resize(detectors().size());
   for (const auto& responses : sample_) {
     for (size_t i = 0; i < extents_.size(); ++i) {
-      extents_[i] += static_cast<float>(cv::sum(responses->planes[i])[0] / kCertain / kRidgeWidth * scaleOf(detectors()[i].level));
+      extents_[i] +=
+          static_cast<float>(cv::sum(responses->planes[i])[0] / kCertain / kRidgeWidth * scaleOf(detectors()[i].level));
     }
   }
 }
@@ -36,7 +38,8 @@ std::shared_ptr<const Responses> Scene::responses(const Tile& tile, const std::s
     return cache_.front();
   }
   int pixels = tile.window.area();
-  std::erase_if(cache_, [&pixels](const auto& responses) { return (pixels += responses->window.area()) > kMostCachedPixels; });
+  std::erase_if(cache_,
+                [&pixels](const auto& responses) { return (pixels += responses->window.area()) > kMostCachedPixels; });
   return cache_.emplace_front(std::make_shared<Responses>(responsesOf(*image_, tile.window, exposure_, *bank_, stop)));
 }
 

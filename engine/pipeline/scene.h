@@ -10,9 +10,12 @@ namespace limn {
 // One image as one bank sees it: its tiles, their responses, and the sample that stands for it all.
 class Scene {
  public:
-  Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide, const std::stop_token& stop);
+  Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide,
+        const std::stop_token& stop);
 
-  [[nodiscard]] bool shows(const TileSource& image, const Bank& bank) const { return &image == image_.get() && &bank == bank_.get(); }
+  [[nodiscard]] bool shows(const TileSource& image, const Bank& bank) const {
+    return &image == image_.get() && &bank == bank_.get();
+  }
   [[nodiscard]] cv::Size size() const { return image_->size(); }
   [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
 

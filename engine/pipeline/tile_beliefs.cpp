@@ -91,7 +91,8 @@ TileBeliefs::Grids TileBeliefs::infer(std::vector<Grids>* sweeps, const std::sto
       options.observer = [&, sweep = 0](const Field& beliefs) mutable { sweeps->at(sweep++).at(grid) = beliefs; };
     }
     const int shift = grid * lesson_->dictionary.cellSize() / 2;
-    grids.at(grid) = propagate(evidenceOf(plane, kBackground, lesson_->dictionary, shift), lesson_->affinity, options, stop);
+    grids.at(grid) =
+        propagate(evidenceOf(plane, kBackground, lesson_->dictionary, shift), lesson_->affinity, options, stop);
   }
   return grids;
 }
@@ -115,13 +116,16 @@ std::vector<TileBeliefs::Doubt> TileBeliefs::doubts() const {
   for (int link = 0; link < countOf(probabilities_); ++link) {
     if (candidates_.markings[link] == Marking::None) {
       Doubt& doubt = ofPieces[candidates_.pieceOf[link]];
-      const float entropy = static_cast<float>(candidates_.graph.links[link].length) * binaryEntropy(probabilities_[link]);
+      const float entropy =
+          static_cast<float>(candidates_.graph.links[link].length) * binaryEntropy(probabilities_[link]);
       const Point place = candidates_.graph.pointsOf(link).front() * scale() + Point(tile_.window.tl());
       doubt.entropy += entropy;
       doubt.place += (place - doubt.place) * (entropy / std::max(doubt.entropy, 1e-6F));
     }
   }
-  std::erase_if(ofPieces, [this](const Doubt& doubt) { return doubt.entropy == 0 || !tile_.core.contains(pixelAt(doubt.place)); });
+  std::erase_if(ofPieces, [this](const Doubt& doubt) {
+    return doubt.entropy == 0 || !tile_.core.contains(pixelAt(doubt.place));
+  });
   return ofPieces;
 }
 

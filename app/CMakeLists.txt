@@ -1,0 +1,13 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(limn_app STATIC ${sources})
+set_target_properties(limn_app PROPERTIES AUTOMOC ON)
+target_link_libraries(limn_app
+  PUBLIC limn_engine Qt6::Core Qt6::Gui
+  PRIVATE CLI11::CLI11 GDAL::GDAL TIFF::TIFF)
+target_compile_definitions(limn_app
+  PUBLIC QT_NO_KEYWORDS
+  PRIVATE LIMN_VERSION="${PROJECT_VERSION}")
+qt_add_resources(limn_app bank PREFIX /
+  BASE ${PROJECT_SOURCE_DIR}/resources
+  FILES ${PROJECT_SOURCE_DIR}/resources/bank/bank.onnx
+  OPTIONS --no-compress)

@@ -1,0 +1,88 @@
+#include "app/images/qt_image.h"
+
+#include <QImageReader>
+#include <QPainter>
+#include <mutex>
+#include <opencv2/imgproc.hpp>
+
+#include "app/formats/files.h"
+#include "app/images/image_file.h"
+
+namespace limn {
+namespace {
+
+// Decoders report a truncated JPEG only by logging. This collects what they log on one thread.
+class DecoderLog {
+ public:
+  DecoderLog() {
+    static const QtMessageHandler kPrevious =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+          if (listener != nullptr) {
+            listener->text_ += message;
+          } else {
+            kPrevious(type, context, message);
+          }
+        });
+    listener = this;
+  }
+  ~DecoderLog() { listener = nullptr; }
+  DecoderLog(const DecoderLog&) = delete;
+  DecoderLog& operator=(const DecoderLog&) = delete;
+
+  [[nodiscard]] bool sawTruncation() const { return text_.contains("premature end", Qt::CaseInsensitive); }
+
+ private:
+  static inline thread_local DecoderLog* listener = nullptr;
+  QString text_;
+};
+
+cv::Mat pixelsOf(QImage image) {
+  const bool deep = image.depth() > 32 || image.format() == QImage::Format_Grayscale16;
+  if (image.hasAlphaChannel()) {
+    // Grey, so that both black and white drawings on a clear ground keep their edges.
+    image.convertTo(deep ? QImage::Format_RGBA64_Premultiplied : QImage::Format_ARGB32_Premultiplied);
+    QPainter painter(&image);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationOver);
+    painter.fillRect(image.rect(), QColor(128, 128, 128));
+  }
+  if (image.format() == QImage::Format_Grayscale8 || image.format() == QImage::Format_Grayscale16) {
+    return viewOf(image, deep ? CV_16UC1 : CV_8UC1).clone();
+  }
+  const bool grey = image.allGray();
+  image.convertTo(deep ? QImage::Format_RGBX64 : QImage::Format_RGBX8888);
+  cv::Mat pixels;
+  cv::cvtColor(viewOf(image, deep ? CV_16UC4 : CV_8UC4), pixels, grey ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGBA2RGB);
+  return pixels;
+}
+
+}  // namespace
+
+std::shared_ptr<const TileSource> decodeWithQt(QFile& file) {
+  static std::once_flag limitRaised;
+  std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostMegapixels); });
+  const DecoderLog log;
+  QImageReader reader(&file);
+  reader.setDecideFormatFromContent(true);
+  reader.setAutoTransform(true);
+  if (!reader.canRead()) {
+    throw FileError(file.fileName(),
+                    FileError::tr("this is not an image in a supported format (PNG, JPEG, TIFF, BMP, WebP or PNM)"));
+  }
+  refuseIfTooLarge(file.fileName(), {reader.size().width(), reader.size().height()}, 3);
+  QImage image = reader.read();
+  if (image.isNull() || log.sawTruncation()) {
+    throw FileError(file.fileName(), FileError::tr("the image is damaged or truncated"));
+  }
+  return std::make_shared<MemorySource>(pixelsOf(std::move(image)));
+}
+
+cv::Mat viewOf(QImage& image, int type) {
+  return {image.height(), image.width(), type, image.bits(), static_cast<size_t>(image.bytesPerLine())};
+}
+
+QImage viewOf(const cv::Mat& pixels, QImage::Format format) {
+  return {static_cast<const uchar*>(pixels.data), pixels.cols, pixels.rows, static_cast<qsizetype>(pixels.step),
+          format};
+}
+
+}  // namespace limn

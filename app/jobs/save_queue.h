@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QThreadPool>
+#include <functional>
+
+namespace limn {
+
+// Writes files in the background, in order. Nothing is dropped, and nothing waits for the engine.
+class SaveQueue : public QObject {
+ public:
+  // `error` is empty on success.
+  using Done = std::function<void(const QString& error)>;
+
+  SaveQueue();
+
+  // `write` runs on the queue's thread and may throw; `done` then runs on the owner's.
+  void add(std::function<void()> write, Done done);
+  [[nodiscard]] bool isBusy() const { return pending_ > 0; }
+
+ private:
+  int pending_ = 0;
+  QThreadPool thread_;  // Finishes its work before it dies.
+};
+
+}  // namespace limn
