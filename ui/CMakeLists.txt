@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp */*.h)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(limn_ui STATIC ${sources})
+set_target_properties(limn_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(limn_ui PUBLIC limn_app Qt6::Widgets PRIVATE Qt6::Svg)
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(limn_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
+
+add_executable(limn main.cpp)
+set_target_properties(limn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(limn PRIVATE limn_ui)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QPointer>
+#include <QWidget>
+
+#include "ui/canvas/overlay.h"
+#include "ui/tools/tool.h"
+
+namespace limn {
+
+// Shows a document, pans and zooms, and passes other input to the active tool.
+class Canvas : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Canvas(QWidget* parent = nullptr);
+
+  void setDocument(Document* document);
+  void setTool(Tool* tool);
+  void setAnnotationsHidden(bool hidden);
+  [[nodiscard]] Overlay& overlay() { return overlay_; }
+
+  [[nodiscard]] bool isUpToDate() const { return annotationsHidden_ || overlay_.shows(viewport_); }
+
+  [[nodiscard]] const Viewport& viewport() const { return viewport_; }
+  void fit();
+  void zoomBy(double factor);
+  void showActualSize() { zoomBy(1 / viewport_.magnification()); }
+  // Brings the place into view, and rings it until the next stroke.
+  void pointOut(Point place);
+
+ Q_SIGNALS:
+  void viewChanged();
+  void hovered(QPointF inImage);
+  void toolPressed();
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void keyReleaseEvent(QKeyEvent* event) override;
+  void focusOutEvent(QFocusEvent* event) override;
+
+ private:
+  [[nodiscard]] Pointer pointerOf(const QMouseEvent& event) const;
+  [[nodiscard]] double fittingZoom() const;
+  void setView(QPointF centre, double zoom);
+  void zoomAt(QPointF onScreen, double factor);
+  void setSpaceHeld(bool held);
+  void cancelTool();
+  void paintMarks(Inker& inker) const;
+
+  QPointer<Document> document_;
+  Tool* tool_ = nullptr;
+  Overlay overlay_;
+  Viewport viewport_;
+  bool isFitted_ = false;  // Stays so through resizes, until the user moves the view.
+  bool annotationsHidden_ = false;
+  bool isToolDown_ = false;
+  bool isSpaceHeld_ = false;
+  QPointF lastPosition_;
+  std::optional<Point> ringed_;
+};
+
+}  // namespace limn

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QPainter>
+
+#include "app/images/picture.h"
+#include "ui/canvas/viewport.h"
+
+namespace limn {
+
+// Draws the visible part of `raster`, which covers `place` in the image. Pixels become squares
+// once they are large.
+void drawRaster(QPainter& painter, const Viewport& viewport, const QImage& raster, const QRectF& place);
+
+// From the level that is just finer than the screen.
+void drawPicture(QPainter& painter, const Viewport& viewport, const Picture& picture);
+
+}  // namespace limn

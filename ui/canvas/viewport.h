@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QTransform>
+
+namespace limn {
+
+// Which part of the image a widget shows.
+struct Viewport {
+  QPointF centre;   // The image point in the middle.
+  double zoom = 1;  // Logical pixels for each of the image's.
+  QSizeF size;      // In logical pixels.
+  double pixelRatio = 1;
+
+  [[nodiscard]] QTransform toScreen() const {
+    return QTransform()
+        .translate(size.width() / 2, size.height() / 2)
+        .scale(zoom, zoom)
+        .translate(-centre.x(), -centre.y());
+  }
+  [[nodiscard]] QPointF toImage(QPointF onScreen) const { return toScreen().inverted().map(onScreen); }
+  [[nodiscard]] QRectF screen() const { return {{}, size}; }
+  [[nodiscard]] QRectF visible() const { return toScreen().inverted().mapRect(screen()); }
+  // Physical pixels for each of the image's.
+  [[nodiscard]] double magnification() const { return zoom * pixelRatio; }
+
+  bool operator==(const Viewport&) const = default;
+};
+
+}  // namespace limn

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QLabel>
+#include <QStatusBar>
+
+#include "ui/window/workbench.h"
+
+namespace limn {
+
+// What to do next, whether the engine is working, and where the view is.
+class StatusBar : public QStatusBar {
+  Q_OBJECT
+
+ public:
+  StatusBar(const Workbench& workbench, const Canvas& canvas);
+
+  void announce(const QString& message);
+
+ private:
+  void describe();
+
+  const Workbench& workbench_;
+  QLabel* advice_ = new QLabel;
+  QLabel* counts_ = new QLabel;
+  QLabel* position_ = new QLabel;
+  QLabel* zoom_ = new QLabel;
+};
+
+}  // namespace limn

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/images/samples.h"
+#include "app/jobs/mailbox.h"
+
+namespace limn {
+
+// What the window shows until an image is open.
+class Welcome : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Welcome(QWidget* parent = nullptr);
+
+ Q_SIGNALS:
+  void openRequested();
+  void sampleChosen(limn::Sample sample);
+
+ private:
+  Mailbox thumbnails_;
+};
+
+}  // namespace limn

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QTimer>
+
+#include "app/document/document.h"
+#include "app/jobs/engine_job.h"
+#include "ui/canvas/canvas.h"
+
+namespace limn {
+
+// Keeps the engine working on the open document, and the canvas showing its answers.
+class Workbench : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Workbench(Canvas& canvas);
+
+  // Null until an image is open.
+  [[nodiscard]] Document* document() const { return document_.get(); }
+  void setDocument(std::unique_ptr<Document> document);
+
+  [[nodiscard]] bool isBusy() const { return engine_.isBusy(); }
+
+  void showMap(MapChoice::Kind kind);
+  // Steps through the sweeps of belief propagation, then returns to the chosen map.
+  void replay();
+  // Each call goes on to the next most doubtful place.
+  void showNextDoubt();
+
+ Q_SIGNALS:
+  void documentChanged(limn::Document& document);
+  void busyChanged();
+  void learned(const std::shared_ptr<const limn::Lesson>& lesson);
+  void announced(const QString& message);
+  void failed(const QString& reason);
+
+ private:
+  void run(Detail least = Detail::Curves);
+  void take(Revision revision, const Result& result);
+  void stepReplay();
+  void endReplay();
+
+  Canvas& canvas_;
+  std::unique_ptr<Document> document_;
+  MapChoice::Kind map_ = MapChoice::Kind::None;
+  std::vector<Point> doubts_;
+  QTimer replayTimer_;
+  int replayFrames_ = 0;
+  int nextFrame_ = 0;
+  EngineJob engine_;
+};
+
+}  // namespace limn
