@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <opencv2/core/utility.hpp>
 
+#include "app/cli/derivatives.h"
 #include "app/cli/propagate.h"
 #include "engine/core/numbers.h"
 
@@ -23,11 +24,41 @@ CLI::App* addPropagate(CLI::App& app, PropagateOptions& options) {
       ->required();
   command->add_option("--sensitivity", options.sensitivity, "Higher finds more; by default as saved, or 0.5")
       ->check(CLI::Range(Settings::kLeastSensitivity, Settings::kMostSensitivity));
+  command->add_flag("--denoise,!--no-denoise", options.denoise,
+                    "Work from the denoised image; by default as saved, or not");
   command->add_option("--without", options.without, "Switch a stage off, to measure what it is worth")
       ->check(CLI::IsMember({"mixtures", "dictionary", "propagation"}))
       ->allow_extra_args(false);
   command->add_flag("--timings", options.timings, "Print the time taken, as JSON");
   command->footer("Example:\n  limn propagate road.jpg --marks road.jpg.limn.json -o cracks.png");
+  return command;
+}
+
+CLI::App* addDerivatives(CLI::App& app, DerivativesOptions& options) {
+  CLI::App* command = app.add_subcommand("derivatives", "Estimate a noisy image's clean values and gradient field");
+  FlowSettings& settings = options.settings;
+  addPath(*command, "IMAGE", options.image, "The image")->required();
+  addPath(*command, "-o,--output", options.output, "A float32 TIFF with I, Vx and Vy for each channel")->required();
+  const auto setModel = [&settings](const std::string& name) {
+    settings.model = name == "beltrami" ? FlowModel::Beltrami : FlowModel::Euclidean;
+  };
+  command->add_option_function<std::string>("--model", setModel, "Beltrami, the default, keeps edges sharp")
+      ->check(CLI::IsMember({"beltrami", "euclidean"}));
+  command
+      ->add_option_function<std::string>(
+          "--preset", [&settings](const std::string&) { settings.paper = true; },
+          "The paper's explicit scheme and numbers")
+      ->check(CLI::IsMember({"paper"}));
+  command->add_option("--strength", settings.strength, "Smooth as if there were this many times the noise");
+  command->add_option("--c0", settings.c0, "Holds the image to the noisy one");
+  command->add_option("--c1", settings.c1, "Holds the field to the image's gradient");
+  command->add_option("--c2", settings.c2, "Smooths");
+  command->add_option("--c3", settings.c3, "Removes curl");
+  command->add_option("--beta", settings.beta, "Pixels for each unit of intensity");
+  command->add_option("--step", settings.step, "Shortened wherever it would be unstable");
+  command->add_option("--iterations", settings.iterations, "The number of steps");
+  command->footer(
+      "Numbers that are not given follow from the measured noise. Example:\n  limn derivatives scan.tif -o field.tif");
   return command;
 }
 
@@ -42,7 +73,9 @@ int runCommandLine(std::span<const char* const> arguments, std::ostream& out, st
   addPath(app, "IMAGE", file, "An image or an annotation to open in the window");
   PropagateOptions propagateOptions;
   CLI::App* propagateCommand = addPropagate(app, propagateOptions);
-  for (CLI::App* command : {propagateCommand}) {
+  DerivativesOptions derivativesOptions;
+  CLI::App* derivativesCommand = addDerivatives(app, derivativesOptions);
+  for (CLI::App* command : {propagateCommand, derivativesCommand}) {
     command->add_option_function<int>("--threads", cv::setNumThreads, "How many to use; by default all")
         ->check(CLI::Range(1, 1024));
   }
@@ -51,6 +84,10 @@ int runCommandLine(std::span<const char* const> arguments, std::ostream& out, st
     app.parse(countOf(arguments), arguments.data());
     if (propagateCommand->parsed()) {
       propagate(propagateOptions, out, errors);
+      return 0;
+    }
+    if (derivativesCommand->parsed()) {
+      derivatives(derivativesOptions, errors);
       return 0;
     }
   } catch (const CLI::Success& request) {

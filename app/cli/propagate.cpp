@@ -57,6 +57,7 @@ void propagate(const PropagateOptions& options, std::ostream& out, std::ostream&
   if (std::isnan(annotation.settings.sensitivity)) {
     throw Error("--sensitivity must be a number");
   }
+  annotation.settings.denoise = options.denoise.value_or(annotation.settings.denoise);
   annotation.settings.stages = {.refitMixtures = !options.without.contains("mixtures"),
                                 .rebuildDictionary = !options.without.contains("dictionary"),
                                 .propagate = !options.without.contains("propagation")};

@@ -100,6 +100,12 @@ void Document::setSensitivity(double sensitivity) {
   }
 }
 
+void Document::setDenoising(bool denoise) {
+  Settings settings = annotation_.settings;
+  settings.denoise = denoise;
+  history_.push(new ChangeSettings(*this, denoise ? tr("Denoise") : tr("Stop Denoising"), settings));
+}
+
 void Document::showCurves(Revision revision, std::vector<Curve> curves) {
   if (revision <= curvesRevision_) {
     return;

@@ -29,6 +29,7 @@ class Document : public QObject {
   void addMark(Mark mark);
   void eraseMarks(const std::vector<int>& indices);
   void setSensitivity(double sensitivity);
+  void setDenoising(bool denoise);
 
   // Takes the engine's curves for a revision, unless as new ones are already on show.
   void showCurves(Revision revision, std::vector<Curve> curves);

@@ -72,7 +72,8 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
   return {.imagePath = QDir::cleanPath(folder.absoluteFilePath(textIn(image, "path"))),
           .imageSize = {wholeNumberIn(image, "width", -1), wholeNumberIn(image, "height", -1)},
           .settings = {.sensitivity = numberIn(head["settings"].toObject(), "sensitivity", Settings().sensitivity,
-                                               Settings::kLeastSensitivity, Settings::kMostSensitivity)},
+                                               Settings::kLeastSensitivity, Settings::kMostSensitivity),
+                       .denoise = flagIn(head["settings"].toObject(), "denoise", false)},
           .curvesAreCurrent = flagIn(head, "curvesAreCurrent", true)};
 }
 
@@ -145,7 +146,8 @@ void writeAnnotation(const QString& path, const Annotation& annotation) {
                           {"height", annotation.imageSize.height}};
   const QJsonObject head{{"version", kAnnotationVersion},
                          {"image", image},
-                         {"settings", QJsonObject{{"sensitivity", annotation.settings.sensitivity}}},
+                         {"settings", QJsonObject{{"sensitivity", annotation.settings.sensitivity},
+                                                  {"denoise", annotation.settings.denoise}}},
                          {"curvesAreCurrent", annotation.curvesAreCurrent}};
   writeAtomically(path, featureCollection({{"limn", head}}, features));
 }

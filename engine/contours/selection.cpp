@@ -8,7 +8,7 @@
 namespace limn {
 namespace {
 
-constexpr float kGapBudget = 14;  // Pixels times how far, in log-odds, they fall short.
+constexpr float kGapBudget = 4;  // Pixels times how far, in log-odds, they fall short.
 constexpr float kGapPixelCost = 0.3F;
 constexpr float kShortestBranch = 7;
 constexpr float kShortestCurve = 14;

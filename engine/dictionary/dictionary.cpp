@@ -78,7 +78,7 @@ class Sketcher {
   }
 
   Polyline ray(Point from, double angle) {
-    const double bend = random_.gaussian(0.25);
+    const double bend = random_.uniform(-0.4, 0.4);
     Polyline line{from};
     for (int step = 0; step < 4; ++step) {
       line.push_back(line.back() + Point(std::cos(angle + step * bend), std::sin(angle + step * bend)) * (side_ / 2.0));
@@ -87,7 +87,7 @@ class Sketcher {
   }
 
   Polyline through(Point point, double angle) {
-    Polyline line = ray(point, angle + std::numbers::pi + random_.gaussian(0.35));
+    Polyline line = ray(point, angle + std::numbers::pi + random_.uniform(-0.6, 0.6));
     std::ranges::reverse(line);
     std::ranges::copy(ray(point, angle), std::back_inserter(line));
     return line;

@@ -93,4 +93,10 @@ cv::Mat3f Exposure::toRgb(const cv::Mat& pixels) const {
   return rgb;
 }
 
+cv::Mat3f Exposure::slopesToRgb(const cv::Mat& slopes) const {
+  cv::Mat3f rgb;
+  cv::transform(slopes, rgb, transform_.colRange(0, slopes.channels()));
+  return rgb;
+}
+
 }  // namespace limn

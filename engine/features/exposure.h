@@ -16,6 +16,8 @@ class Exposure {
 
   // `pixels` are floats without NaN.
   [[nodiscard]] cv::Mat3f toRgb(const cv::Mat& pixels) const;
+  // The same for differences between pixels.
+  [[nodiscard]] cv::Mat3f slopesToRgb(const cv::Mat& slopes) const;
 
  private:
   cv::Mat1d transform_;  // Three rows: a weight for each channel, then an offset.

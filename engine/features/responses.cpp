@@ -3,14 +3,22 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/core/plane.h"
+#include "engine/diffusion/estimator.h"
 
 namespace limn {
 namespace {
 
-ClassicalResponses classicalResponsesOf(const cv::Mat3f& rgb) {
-  const cv::Matx33f opponents(1 / 3.0F, 1 / 3.0F, 1 / 3.0F, 0.5F, -0.5F, 0, 0.25F, 0.25F, -0.5F);
+// Beyond this level thin lines are filtered out, or they would pull at the wide ones that they cross.
+constexpr float kLastFineLevel = 1;
+
+cv::Mat3f opponentsOf(const cv::Mat3f& rgb) {
   cv::Mat3f colour;
-  cv::transform(rgb, colour, opponents);
+  cv::transform(rgb, colour, cv::Matx33f(1 / 3.0F, 1 / 3.0F, 1 / 3.0F, 0.5F, -0.5F, 0, 0.25F, 0.25F, -0.5F));
+  return colour;
+}
+
+ClassicalResponses classicalResponsesOf(const cv::Mat3f& rgb) {
+  cv::Mat3f colour = opponentsOf(rgb);
   cv::GaussianBlur(colour, colour, {5, 5}, 1, 1, cv::BORDER_REPLICATE);
   cv::Mat3f laplacian(rgb.size());
   cv::Mat1f gradient(rgb.size());
@@ -30,6 +38,30 @@ ClassicalResponses classicalResponsesOf(const cv::Mat3f& rgb) {
   return {.colour = colour, .laplacian = laplacian, .gradient = gradient};
 }
 
+// One plane of every channel's field, side by side.
+cv::Mat merged(const std::vector<DerivativeField>& fields, cv::Mat1f DerivativeField::*plane) {
+  std::vector<cv::Mat> planes;
+  std::ranges::transform(fields, std::back_inserter(planes), plane);
+  cv::Mat pixels;
+  cv::merge(planes, pixels);
+  return pixels;
+}
+
+// The gradient magnitude from the estimated field, in place of differences of the image.
+cv::Mat1f gradientOf(const std::vector<DerivativeField>& fields, const Exposure& exposure) {
+  cv::Mat1f squares = cv::Mat1f::zeros(fields.front().image.size());
+  for (const auto plane : {&DerivativeField::dx, &DerivativeField::dy}) {
+    cv::Mat slopes = merged(fields, plane);
+    cv::patchNaNs(slopes);
+    const cv::Mat3f colours = opponentsOf(exposure.slopesToRgb(slopes));
+    cv::Mat1f sum;
+    cv::transform(colours.mul(colours), sum, cv::Matx13f::ones());
+    squares += sum;
+  }
+  cv::sqrt(squares, squares);
+  return squares;
+}
+
 }  // namespace
 
 Polyline Responses::toLevel(const Polyline& inImage, int level) const {
@@ -40,11 +72,19 @@ Polyline Responses::toImage(const Polyline& inLevel, int level) const {
   return transformed(inLevel, scaleOf(level), window.tl());
 }
 
-Responses responsesOf(const TileSource& image, const cv::Rect& window, const Exposure& exposure, const Bank& bank,
+Responses responsesOf(const TileSource& image, const cv::Rect& window, const Preparation& preparation, const Bank& bank,
                       const std::stop_token& stop) {
-  cv::Mat pixels = image.read(window);
+  cv::Mat pixels;
+  cv::Mat1f estimatedGradient;
+  if (preparation.denoising) {
+    const std::vector<DerivativeField> fields = FieldEstimator(image, *preparation.denoising).estimate(window, stop);
+    pixels = merged(fields, &DerivativeField::image);
+    estimatedGradient = gradientOf(fields, preparation.exposure);
+  } else {
+    pixels = image.read(window);
+  }
   cv::Mat1b noData = fillNoData(pixels);
-  cv::Mat3f rgb = exposure.toRgb(pixels);
+  cv::Mat3f rgb = preparation.exposure.toRgb(pixels);
   pixels.release();
 
   Responses responses{.window = window, .detectors = {}, .planes = {}, .classical = {}};
@@ -60,8 +100,14 @@ Responses responsesOf(const TileSource& image, const cv::Rect& window, const Exp
       }
     }
     responses.classical.push_back(classicalResponsesOf(rgb));
+    if (level == kLastFineLevel) {
+      cv::medianBlur(rgb, rgb, 5);
+    }
     rgb = halved(rgb);
     noData = noData.empty() ? noData : cv::Mat1b(halved(noData));
+  }
+  if (preparation.denoising) {
+    responses.classical.front().gradient = estimatedGradient;
   }
   return responses;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/core/geometry.h"
+#include "engine/diffusion/flow.h"
 #include "engine/features/bank.h"
 #include "engine/features/exposure.h"
 
@@ -40,7 +43,13 @@ struct Responses {
   [[nodiscard]] Polyline toImage(const Polyline& inLevel, int level) const;
 };
 
-[[nodiscard]] Responses responsesOf(const TileSource& image, const cv::Rect& window, const Exposure& exposure,
+// How an image is prepared for the filters.
+struct Preparation {
+  Exposure exposure;
+  std::optional<FlowParameters> denoising;
+};
+
+[[nodiscard]] Responses responsesOf(const TileSource& image, const cv::Rect& window, const Preparation& preparation,
                                     const Bank& bank, const std::stop_token& stop = {});
 
 }  // namespace limn

@@ -8,6 +8,23 @@ namespace {
 constexpr int kProbes = 7;
 constexpr float kFaintest = 0.004F;  // About one grey level of 255.
 
+constexpr float kWiggleScale = 6;
+constexpr float kWiggleFloor = 0.25F;
+constexpr float kChordSpan = 8;
+
+// Sorts by exchanges alone, because branches on such values cannot be predicted.
+template <size_t Count>
+float median(std::array<float, Count> values) {
+  for (size_t round = 0; round < Count; ++round) {
+    for (size_t i = round % 2; i + 1 < Count; i += 2) {
+      const float low = std::min(values[i], values[i + 1]);
+      values[i + 1] = std::max(values[i], values[i + 1]);
+      values[i] = low;
+    }
+  }
+  return values[Count / 2];
+}
+
 // The median of a response along the piece, which the curves that cross it cannot disturb.
 class Probe {
  public:
@@ -18,8 +35,10 @@ class Probe {
   }
 
   [[nodiscard]] float gradient(int coarser) const { return median(read(levels_[coarser].gradient, coarser)); }
-  [[nodiscard]] cv::Vec3f laplacian(int coarser) const { return median(read(levels_[coarser].laplacian, coarser)); }
-  [[nodiscard]] cv::Vec3f colour(int coarser) const { return median(read(levels_[coarser].colour, coarser)); }
+  [[nodiscard]] cv::Vec3f laplacian(int coarser) const {
+    return medianColour(read(levels_[coarser].laplacian, coarser));
+  }
+  [[nodiscard]] cv::Vec3f colour(int coarser) const { return medianColour(read(levels_[coarser].colour, coarser)); }
 
  private:
   template <typename T>
@@ -30,19 +49,7 @@ class Probe {
     return values;
   }
 
-  // Sorts by exchanges alone, because branches on such values cannot be predicted.
-  static float median(std::array<float, kProbes> values) {
-    for (int round = 0; round < kProbes; ++round) {
-      for (int i = round % 2; i + 1 < kProbes; i += 2) {
-        const float low = std::min(values[i], values[i + 1]);
-        values[i + 1] = std::max(values[i], values[i + 1]);
-        values[i] = low;
-      }
-    }
-    return values[kProbes / 2];
-  }
-
-  static cv::Vec3f median(const std::array<cv::Vec3f, kProbes>& colours) {
+  static cv::Vec3f medianColour(const std::array<cv::Vec3f, kProbes>& colours) {
     cv::Vec3f result;
     for (int channel = 0; channel < 3; ++channel) {
       std::array<float, kProbes> values{};
@@ -56,15 +63,18 @@ class Probe {
   std::array<Point, kProbes> points_;
 };
 
-// How far the piece strays, in pixels, from the chords between points a few pixels apart.
-float wiggleOf(const Polyline& piece) {
-  constexpr int kSpan = 5;
-  const Polyline line = smoothed(piece, 2);
-  double total = 0;
-  for (int i = kSpan; i + kSpan < countOf(line); ++i) {
-    total += std::abs((line[i] - line[i - kSpan]).cross(line[i + kSpan] - line[i - kSpan]));
+// The middle of a few values along the piece, each from the vertices a short way to either side.
+template <typename Measure>
+float medianOfChords(const Polyline& line, const Measure& measure) {
+  constexpr int kMostChords = 15;
+  const int span = std::min<int>(kChordSpan, (countOf(line) - 1) / 2);
+  const int places = countOf(line) - 2 * span;
+  std::array<float, kMostChords> values{};
+  for (int k = 0; k < kMostChords; ++k) {
+    const int i = span + (2 * k + 1) * places / (2 * kMostChords);
+    values.at(k) = static_cast<float>(measure(line[i] - line[i - span], line[i + span] - line[i - span]));
   }
-  return static_cast<float>(total / (2 * kSpan) / std::max(countOf(line) - 2 * kSpan, 1));
+  return median(values);
 }
 
 float magnitude(const cv::Vec3f& colour) { return std::sqrt(colour.dot(colour)); }
@@ -98,6 +108,9 @@ Traits traitsOf(const Responses& responses, int level, const Polyline& piece) {
   const float contrast = fineContrast + magnitude(middle) + coarseContrast;
   const cv::Vec3f ink = (fine + middle + coarse) / contrast;
   const cv::Vec3f surround = probe.colour(2);
+  const Polyline line = smoothed(piece, 2);
+  const float wiggle =
+      medianOfChords(line, [](Point half, Point chord) { return std::abs(half.cross(chord)) / (2 * kChordSpan); });
   const Point chord = unit(piece.back() - piece.front());
   return {
       2 * std::asinh(fine[0] / (4 * kFaintest)),
@@ -111,7 +124,7 @@ Traits traitsOf(const Responses& responses, int level, const Polyline& piece) {
       20 * surround[2],
       3 * static_cast<float>(square(chord.x) - square(chord.y)),
       3 * static_cast<float>(2 * chord.x * chord.y),
-      4 * std::log(wiggleOf(piece) + 0.25F),
+      kWiggleScale * std::log(wiggle + kWiggleFloor),
   };
 }
 

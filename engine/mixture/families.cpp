@@ -12,10 +12,12 @@ constexpr int kMostFamilies = 3;
 constexpr float kFamilyVariance = 0.5F;
 constexpr float kFamilyStrength = 2;
 constexpr float kSplitOdds = 0.3F;  // Of a perfectly clean split, against "all are wanted".
-constexpr float kCleanSeparation = 2.3F;
-constexpr float kSeparationSlope = 4;
+constexpr float kCleanSeparation = 2.1F;
+constexpr float kSeparationSlope = 6;
 constexpr float kSmallestFamily = 0.05F;
 constexpr float kSlip = 0.03F;  // The chance that a mark goes against the rule that the user has in mind.
+constexpr float kEdgeSlip = 0.2F;
+constexpr float kMarkTemper = 0.4F;
 constexpr float kDoubtPower = 0.3F;
 
 struct Split {
@@ -28,7 +30,7 @@ struct Split {
 // Of the example's label, if it is in a wanted family with probability `wanted`.
 float logLikelihoodOf(const Example& example, float wanted) {
   if (example.isEdge) {
-    return std::log(kSlip + wanted);
+    return std::log(kEdgeSlip + wanted);
   }
   return std::log(kSlip + 1 - wanted * std::pow(example.strength, kDoubtPower));
 }
@@ -80,8 +82,10 @@ Families::Families(const Samples& curves, std::span<const Example> examples, std
       const ArrayXf examplesWanted = weighted(ofExamples, wanted);
       float logLikelihood = 0;
       for (int i = 0; i < countOf(examples); ++i) {
-        logLikelihood += logLikelihoodOf(examples[i], examplesWanted(i)) - logLikelihoodOf(examples[i], 1);
+        logLikelihood += examples[i].pieces.weights.sum() *
+                         (logLikelihoodOf(examples[i], examplesWanted(i)) - logLikelihoodOf(examples[i], 1));
       }
+      logLikelihood *= std::pow(2.0F / static_cast<float>(examples.size()), kMarkTemper);
       splits.push_back({countOf(filters_), wanted, logPriorOf(weighted(ofCurves, wanted), samples), logLikelihood});
     }
     filters_.push_back({columns, mixture, ArrayXf::Zero(mixture.size())});

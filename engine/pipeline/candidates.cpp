@@ -2,11 +2,16 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "engine/core/plane.h"
+
 namespace limn {
 namespace {
 
-constexpr float kFloor = 0.04F;  // Ridges lower than this are not followed.
+constexpr float kFloor = 0.08F;  // Ridges lower than this are not followed.
 constexpr int kMarkRadius = 2;   // Ridges this near to a mark are the marked curve.
+constexpr float kHazeDistance = 3;
+constexpr float kHazeShare = 0;
+constexpr float kHazeMax = 0;
 constexpr int kLinksPerPiece = 8;
 
 // Stamps a disc along the line.
@@ -22,6 +27,21 @@ Marking markingOf(std::span<const Point> points, const cv::Mat1b& marked) {
     ++votes.at(marked(pixelAt(point)));
   }
   return static_cast<Marking>(std::ranges::max_element(votes) - votes.begin());
+}
+
+// The crest's height, less some of the haze around it.
+float strengthOf(std::span<const Point> points, const cv::Mat1f& response) {
+  float total = 0;
+  for (const Point point : points) {
+    total += response(pixelAt(point));
+  }
+  const Point middle = points[points.size() / 2];
+  const Point along = unit(points.back() - points.front()) * kHazeDistance;
+  const float left = valueAt(response, middle + Point(along.y, -along.x));
+  const float right = valueAt(response, middle - Point(along.y, -along.x));
+  return std::clamp(
+      total / static_cast<float>(points.size()) - kHazeShare * std::min(left, right) - kHazeMax * std::max(left, right),
+      0.02F, 0.99F);
 }
 
 void cutPieces(Candidates& candidates, const Responses& responses, int level) {
@@ -72,11 +92,7 @@ Candidates candidatesIn(const Responses& responses, const Focus& focus, std::spa
   candidates.graph = graphOf(crestsOf(heights, cvRound(255 * kFloor)));
   for (int link = 0; link < countOf(candidates.graph.links); ++link) {
     const std::span<const Point> points = candidates.graph.pointsOf(link);
-    float total = 0;
-    for (const Point point : points) {
-      total += candidates.response(pixelAt(point));
-    }
-    candidates.strengths.push_back(std::max(total / static_cast<float>(points.size()), kFloor));
+    candidates.strengths.push_back(strengthOf(points, candidates.response));
     candidates.markings.push_back(markingOf(points, marked));
   }
   candidates.strands = strandsOf(candidates.graph, candidates.strengths);

@@ -10,6 +10,8 @@ namespace {
 
 constexpr float kOrdinaryLength = 50;
 constexpr float kCoarserPrior = 0.7F;  // Nats against each level.
+constexpr float kPo = 0.0F;
+constexpr float kPw = 0.7F;
 constexpr float kFinerPrior = 3;
 constexpr float kFinerSlack = 0.7F;
 constexpr float kEdgeFloor = 0.03F;
@@ -94,6 +96,9 @@ Focus focusOn(std::span<const Reading* const> readings, const Scene& scene) {
                       kExtentPower * std::log(scene.extents()[i] + 500);
     const auto level = static_cast<float>(detectors[i].level);
     scores[i] = kSharpness * std::pow(edge.worth, kTemper) * fit - kCoarserPrior * level -
+                (detectors[i].kind == 0   ? kPo
+                 : detectors[i].kind == 2 ? kPw
+                                          : 0) -
                 kFinerPrior * square(std::max(natural - kFinerSlack - level, 0.0F));
   }
   Focus focus;

@@ -3,7 +3,7 @@
 namespace limn {
 namespace {
 
-constexpr float kSigmaSquaredPerPixel = 0.4F;
+constexpr float kSigmaSquaredPerPixel = 0.2F;
 
 }  // namespace
 

@@ -5,13 +5,28 @@ namespace {
 
 constexpr float kLikenessWeight = 0.3F;
 constexpr float kMostLikeness = 5;
+constexpr float kNeighbourShare = 0.3F;
 constexpr float kEdgeCarry = 150;  // Pixels over which a mark's pull along its strand falls by e.
-constexpr float kNotEdgeCarry = 150;
+constexpr float kNotEdgeCarry = 2000;
 constexpr float kEdgeTarget = 1;  // Marks pull their strand until its marked part has these log-odds.
 constexpr float kNotEdgeTarget = 1.5F;
 constexpr float kMostLift = 3;
 constexpr float kPastJunction = 0.6F;
 constexpr int kFewestMarkedLinks = 2;  // Fewer, and the mark only crosses the strand.
+
+// A curve keeps to its family, even where another that runs along it spoils one piece's traits.
+Eigen::ArrayXf pooledAlongStrands(const Eigen::ArrayXf& ofPieces, const Candidates& candidates) {
+  Eigen::ArrayXf pooled = ofPieces;
+  for (const Strand& strand : candidates.strands) {
+    const int first = candidates.pieceOf[strand.front().link];
+    const int last = candidates.pieceOf[strand.back().link];
+    for (int piece = first; piece <= last; ++piece) {
+      const float neighbours = ofPieces(std::max(piece - 1, first)) + ofPieces(std::min(piece + 1, last));
+      pooled(piece) += kNeighbourShare * (neighbours - 2 * ofPieces(piece));
+    }
+  }
+  return pooled;
+}
 
 bool meetsAnEdge(const Candidates& candidates, std::span<const float> logOdds, Arc arriving, Arc leaving) {
   return std::ranges::any_of(candidates.graph.arcsFrom(candidates.graph.from(leaving)), [&](Arc other) {
@@ -56,7 +71,7 @@ std::vector<float> logOddsOf(const Candidates& candidates, const Lesson& lesson)
   const Eigen::ArrayXXf responses = lesson.responsesOf(traits);
   const Eigen::ArrayXf likeness =
       kLikenessWeight * lesson.likeness.logRatio(responses).max(-kMostLikeness).min(kMostLikeness);
-  const Eigen::ArrayXf wanted = lesson.families.wanted(responses);
+  const Eigen::ArrayXf wanted = pooledAlongStrands(lesson.families.wanted(responses), candidates);
 
   std::vector<float> logOdds(candidates.strengths.size());
   for (size_t link = 0; link < logOdds.size(); ++link) {

@@ -108,9 +108,9 @@ Pipeline::Pipeline(int tileSide) : tileSide_(tileSide) {}
 Pipeline::~Pipeline() = default;
 
 void Pipeline::open(const Snapshot& snapshot, const std::stop_token& stop) {
-  if (!caches_ || !caches_->scene().shows(*snapshot.image, *snapshot.model->bank)) {
+  if (!caches_ || !caches_->scene().serves(snapshot)) {
     caches_.reset();
-    caches_ = std::make_unique<Caches>(Scene(snapshot.image, snapshot.model->bank, tileSide_, stop));
+    caches_ = std::make_unique<Caches>(Scene(snapshot, tileSide_, stop));
   }
 }
 

@@ -2,7 +2,9 @@
 
 #include <opencv2/core.hpp>
 
+#include "engine/diffusion/flow_settings.h"
 #include "engine/kernels/rows.h"
+#include "engine/pipeline/model.h"
 
 namespace limn {
 namespace {
@@ -13,12 +15,14 @@ constexpr double kRidgeWidth = 3;              // A ridge's area in the bank's o
 
 }  // namespace
 
-Scene::Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide,
-             const std::stop_token& stop)
-    : image_(std::move(image)),
-      bank_(std::move(bank)),
+Scene::Scene(const Snapshot& snapshot, int tileSide, const std::stop_token& stop)
+    : image_(snapshot.image),
+      bank_(snapshot.model->bank),
       tiles_(tilesOf(image_->size(), tileSide, kHalo)),
-      exposure_(*image_, sampleWindows(image_->size(), tileSide)) {
+      preparation_{.exposure = Exposure(*image_, sampleWindows(image_->size(), tileSide)), .denoising = {}} {
+  if (snapshot.settings.denoise) {
+    preparation_.denoising = parametersFor({}, measureNoise(*image_));
+  }
   for (const cv::Rect& window : sampleWindows(image_->size(), tileSide)) {
     sample_.push_back(responses({.core = window, .window = window}, stop));
   }
@@ -31,6 +35,11 @@ Scene::Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank
   }
 }
 
+bool Scene::serves(const Snapshot& snapshot) const {
+  return snapshot.image == image_ && snapshot.model->bank == bank_ &&
+         snapshot.settings.denoise == preparation_.denoising.has_value();
+}
+
 std::shared_ptr<const Responses> Scene::responses(const Tile& tile, const std::stop_token& stop) {
   const auto cached = std::ranges::find(cache_, tile.window, &Responses::window);
   if (cached != cache_.end()) {
@@ -40,7 +49,8 @@ std::shared_ptr<const Responses> Scene::responses(const Tile& tile, const std::s
   int pixels = tile.window.area();
   std::erase_if(cache_,
                 [&pixels](const auto& responses) { return (pixels += responses->window.area()) > kMostCachedPixels; });
-  return cache_.emplace_front(std::make_shared<Responses>(responsesOf(*image_, tile.window, exposure_, *bank_, stop)));
+  return cache_.emplace_front(
+      std::make_shared<Responses>(responsesOf(*image_, tile.window, preparation_, *bank_, stop)));
 }
 
 }  // namespace limn

@@ -4,18 +4,17 @@
 
 #include "engine/core/tiles.h"
 #include "engine/features/responses.h"
+#include "engine/pipeline/snapshot.h"
 
 namespace limn {
 
 // One image as one bank sees it: its tiles, their responses, and the sample that stands for it all.
 class Scene {
  public:
-  Scene(std::shared_ptr<const TileSource> image, std::shared_ptr<const Bank> bank, int tileSide,
-        const std::stop_token& stop);
+  Scene(const Snapshot& snapshot, int tileSide, const std::stop_token& stop);
 
-  [[nodiscard]] bool shows(const TileSource& image, const Bank& bank) const {
-    return &image == image_.get() && &bank == bank_.get();
-  }
+  // Whether the snapshot would give this same scene.
+  [[nodiscard]] bool serves(const Snapshot& snapshot) const;
   [[nodiscard]] cv::Size size() const { return image_->size(); }
   [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
 
@@ -32,7 +31,7 @@ class Scene {
   std::shared_ptr<const TileSource> image_;
   std::shared_ptr<const Bank> bank_;
   std::vector<Tile> tiles_;
-  Exposure exposure_;
+  Preparation preparation_;
   std::vector<std::shared_ptr<const Responses>> sample_;
   std::vector<float> extents_;
   std::list<std::shared_ptr<const Responses>> cache_;  // Most recently used first.

@@ -17,6 +17,7 @@ struct Settings {
 
   // Edges are proposed where their probability is at least 1 - sensitivity.
   double sensitivity = 0.5;
+  bool denoise = false;  // Work from the image and the gradient field that the Beltrami flow estimates.
   Stages stages{};
 
   bool operator==(const Settings&) const = default;

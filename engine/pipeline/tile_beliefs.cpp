@@ -10,7 +10,7 @@ namespace limn {
 namespace {
 
 // Neighbouring pixels are far from independent, so each carries only part of its link's log-odds.
-constexpr float kPixelShare = 0.5F;
+constexpr float kPixelShare = 0.8F;
 constexpr float kLengthBonus = 0.6F;  // Offsets the prior's price of a curve, per pixel.
 constexpr float kMostLogOdds = 3;
 constexpr float kBackground = -1.5F;
@@ -69,7 +69,7 @@ cv::Mat1f TileBeliefs::ratios() const {
   cv::Mat1f plane = framed(cv::Rect({1, 1}, candidates_.response.size()));
   for (int link = 0; link < countOf(logOdds_); ++link) {
     const float ratio = ratioOf(logOdds_[link], candidates_.markings[link]);
-    const float beside = std::min(ratio, kBeside * ratio);
+    const float beside = std::min(ratio, kBeside * std::min(ratio, ratioOf(kMostLogOdds, Marking::None)));
     for (const Point point : candidates_.graph.pointsOf(link)) {
       float* pixel = &plane(pixelAt(point));
       for (const std::ptrdiff_t step : {-row, std::ptrdiff_t{-1}, std::ptrdiff_t{1}, row}) {

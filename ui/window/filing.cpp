@@ -7,7 +7,7 @@
 #include "app/formats/exports.h"
 #include "app/formats/files.h"
 #include "app/images/image_file.h"
-#include "ui/window/dialogs.h"
+#include "ui/panels/dialogs.h"
 
 namespace limn {
 

@@ -13,8 +13,9 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "ui/panels/derivative_panel.h"
+#include "ui/panels/dialogs.h"
 #include "ui/panels/lesson_panel.h"
-#include "ui/window/dialogs.h"
 #include "ui/window/menu.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/theme.h"
@@ -180,6 +181,9 @@ void MainWindow::addPanelsTo(Menu& menu) {
   scroller->setFrameShape(QFrame::NoFrame);
   scroller->setMinimumWidth(lesson->minimumWidth() + 20);
   addPanel({"lesson", tr("What Was &Learned"), {Qt::Key_F2}}, scroller);
+  auto* derivatives = new DerivativePanel(*canvas_);
+  connect(&workbench_, &Workbench::documentChanged, derivatives, &DerivativePanel::setDocument);
+  addPanel({"derivatives", tr("&Derivative Fields"), {Qt::Key_F3}}, derivatives);
 }
 
 void MainWindow::addHelpMenu(Menu menu) {
@@ -223,7 +227,7 @@ void MainWindow::fillToolBar() {
   bar->addSeparator();
 
   addGroup({"doubt", "hide", "probability", "uncertainty", "replay"}, Qt::ToolButtonIconOnly);
-  addGroup({"fit", "lesson"}, Qt::ToolButtonIconOnly);
+  addGroup({"fit", "lesson", "derivatives"}, Qt::ToolButtonIconOnly);
 }
 
 void MainWindow::showDocument(Document& document) {

@@ -1,4 +1,4 @@
-#include "ui/window/dialogs.h"
+#include "ui/panels/dialogs.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

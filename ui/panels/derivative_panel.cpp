@@ -1,0 +1,131 @@
+#include "ui/panels/derivative_panel.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDir>
+#include <QLabel>
+#include <QProgressDialog>
+#include <QPushButton>
+
+#include "app/formats/field_tiff.h"
+#include "app/formats/files.h"
+#include "app/formats/png.h"
+#include "ui/panels/dialogs.h"
+
+namespace limn {
+
+DerivativePanel::DerivativePanel(const Canvas& canvas)
+    : status_(new QLabel), denoiseEdges_(new QCheckBox(tr("Find edges in the denoised image"))) {
+  auto* quantity = new QComboBox;
+  quantity->setAccessibleName(tr("What to show"));
+  quantity->addItem(tr("All three pairs"));
+  for (int i = 0; i <= static_cast<int>(Quantity::Curl); ++i) {
+    quantity->addItem(FieldView::nameOf(static_cast<Quantity>(i)));
+  }
+  auto* exportButton = new QPushButton(tr("Export…"));
+  exportButton->setToolTip(tr("The whole image's field as a float TIFF, or this picture as a PNG"));
+  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  status_->setTextFormat(Qt::PlainText);
+  denoiseEdges_->setToolTip(tr("Uses the automatic settings, and is saved with the annotation"));
+
+  auto* top = new QHBoxLayout;
+  top->addWidget(quantity);
+  top->addWidget(status_, 1);
+  top->addWidget(exportButton);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(6, 4, 6, 4);
+  column->addLayout(top);
+  column->addWidget(view_, 1);
+  column->addWidget(controls_);
+  column->addWidget(denoiseEdges_);
+
+  connect(quantity, &QComboBox::currentIndexChanged, this, [this](int index) {
+    view_->setQuantity(index == 0 ? std::nullopt : std::optional(static_cast<Quantity>(index - 1)));
+  });
+  connect(exportButton, &QPushButton::clicked, this, &DerivativePanel::askToExport);
+  connect(denoiseEdges_, &QCheckBox::clicked, this, [this](bool on) { document_->setDenoising(on); });
+  connect(&canvas, &Canvas::viewChanged, this, [this, &canvas] { view_->follow(canvas.viewport()); });
+  connect(&canvas, &Canvas::hovered, view_, &FieldView::probe);
+  connect(view_, &FieldView::viewportChanged, this, &DerivativePanel::restart);
+  connect(controls_, &FlowControls::changed, this, &DerivativePanel::restart);
+  connect(&job_, &PreviewJob::refined, this, &DerivativePanel::show);
+  connect(&job_, &PreviewJob::failed, status_, &QLabel::setText);
+  connect(&exporter_, &Mailbox::failed, this, [this](const QString& reason) {
+    delete findChild<QProgressDialog*>();
+    showProblem(this, tr("Nothing was exported."), reason);
+  });
+}
+
+void DerivativePanel::setDocument(Document& document) {
+  document_ = &document;
+  const auto showSwitch = [this] { denoiseEdges_->setChecked(document_->annotation().settings.denoise); };
+  connect(&document, &Document::edited, this, showSwitch);
+  showSwitch();
+  view_->clear();
+  restart();
+}
+
+void DerivativePanel::showEvent(QShowEvent* /*event*/) { restart(); }
+
+void DerivativePanel::hideEvent(QHideEvent* /*event*/) { job_.request({}, {}, 1, {}); }
+
+void DerivativePanel::restart() {
+  if (!document_ || !isVisible()) {
+    return;
+  }
+  const Viewport viewport = view_->paneViewport();
+  const cv::Rect visible = fromQt(QRectF(viewport.visible().toAlignedRect()));
+  status_->setText(tr("Working…"));
+  job_.request(document_->image(), visible & document_->image()->bounds(),
+               std::max(static_cast<int>(1 / viewport.magnification()), 1), controls_->settings());
+}
+
+void DerivativePanel::show(const FieldPreview& preview) {
+  view_->setPreview(preview);
+  controls_->showAutomatic(preview.parameters);
+  status_->setText(preview.progress < 1 ? tr("Working… %1%").arg(qRound(100 * preview.progress))
+                                        : tr("Measured noise: %1").arg(preview.noise, 0, 'g', 3));
+}
+
+void DerivativePanel::askToExport() {
+  const QFileInfo image(document_->annotation().imagePath);
+  const QString path =
+      askWhereToWrite(this, tr("Export Derivatives"), image.dir().filePath(image.completeBaseName() + "-derivatives"),
+                      {{tr("The field, as float bands"), ".tif"}, {tr("This picture"), ".png"}});
+  if (path.endsWith(".png", Qt::CaseInsensitive)) {
+    exporter_.post(
+        [path, input = image.filePath(), picture = view_->grab().toImage()](const std::stop_token& /*stop*/) {
+          refuseToOverwrite(path, {input});
+          writePng(path, picture);
+        });
+  } else if (!path.isEmpty()) {
+    exportField(path);
+  }
+}
+
+void DerivativePanel::exportField(const QString& path) {
+  const QPointer dialog = new QProgressDialog(tr("Estimating the whole image's field…"), tr("Cancel"), 0, 100, this);
+  dialog->setWindowModality(Qt::WindowModal);
+  dialog->setMinimumDuration(0);
+  dialog->setAutoReset(false);
+  dialog->setValue(0);
+  connect(dialog, &QProgressDialog::canceled, this, [this, dialog] {
+    exporter_.post({});
+    dialog->deleteLater();
+  });
+  exporter_.post([this, path, dialog, input = document_->annotation().imagePath, image = document_->image(),
+                  settings = controls_->settings()](const std::stop_token& stop) {
+    refuseToOverwrite(path, {input});
+    const auto report = [&](double share) {
+      exporter_.reply([dialog, share] {
+        if (dialog) {
+          share < 1 ? dialog->setValue(qRound(100 * share)) : dialog->deleteLater();
+        }
+      });
+    };
+    writeDerivatives(path, *image, settings, report, stop);
+  });
+}
+
+}  // namespace limn

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/canvas/viewport.h"
+#include "ui/panels/field_colours.h"
+
+namespace limn {
+
+// Noisy beside estimated fields, around the middle of the main view and at its zoom.
+class FieldView : public QWidget {
+  Q_OBJECT
+
+ public:
+  FieldView();
+
+  [[nodiscard]] static QString nameOf(Quantity quantity);
+
+  // One pair under a wipe or, with none, the three pairs of Ix, Iy and I.
+  void setQuantity(std::optional<Quantity> quantity);
+  void follow(const Viewport& mainView);
+  void setPreview(const FieldPreview& preview);
+  void clear();
+  // Writes the values at that place under each picture.
+  void probe(QPointF inImage);
+
+  // What each picture shows.
+  [[nodiscard]] Viewport paneViewport() const;
+  // Of the preview on show; 1 once it is final.
+  [[nodiscard]] double progress() const { return frames_.empty() ? 0 : frames_.back().preview.progress; }
+
+ Q_SIGNALS:
+  void viewportChanged();
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  struct Frame {
+    FieldPreview preview;
+    std::map<Quantity, FieldPair> pairs;
+  };
+  struct Pane {
+    Quantity quantity;
+    bool isClean;
+    QRectF box;
+    QRectF shown;  // The part of the box that the wipe leaves it.
+  };
+
+  [[nodiscard]] std::vector<Pane> panes() const;
+  void paintPane(QPainter& painter, const Pane& pane) const;
+  void paintArrows(QPainter& painter, const Pane& pane, const Frame& frame, float range) const;
+  void paintLegend(QPainter& painter) const;
+  [[nodiscard]] QString captionOf(const Pane& pane) const;
+
+  std::optional<Quantity> quantity_;
+  Viewport mainView_;
+  std::vector<Frame> frames_;  // The last finished one stays under one that is still filling in.
+  QPointF probe_{-1, -1};
+  double wipe_ = 0.5;
+  Mailbox colourist_;
+};
+
+}  // namespace limn
