@@ -1,0 +1,103 @@
+#include "app/formats/annotation.h"
+
+#include <sys/resource.h>
+
+#include <QDir>
+#include <QStringEncoder>
+#include <csignal>
+
+#include "tests/support/workspace.h"
+
+namespace limn {
+namespace {
+
+class AnnotationFile : public Workspace {
+ protected:
+  AnnotationFile() {
+    annotation.marks = {
+        {.points = {{1.25, 2}, {30.1, 1e-3}}, .reach = 7, .label = "a \"<b>\" 試", .settled = {{{1, 2}, {30, 1}}}},
+        {.kind = MarkKind::NotEdge, .points = {{5, 6}}, .exact = true}};
+    annotation.curves = {{.id = ~0ULL,
+                          .state = CurveState::Drawn,
+                          .points = {{1, 2}, {30, 1}},
+                          .mark = annotation.marks[0].fingerprint()},
+                         {.id = 7, .points = {{3, 4}, {5, 6.75}}, .probability = 0.625F}};
+  }
+
+  [[nodiscard]] auto reading(const QByteArray& text) const {
+    return [name = write("marks.geojson", text)] { std::ignore = readMarks(name); };
+  }
+
+  static QByteArray collection(const QByteArray& properties, const QByteArray& geometry) {
+    return R"({"type":"FeatureCollection","features":[{"type":"Feature","properties":{)" + properties +
+           R"(},"geometry":)" + geometry + "}]}";
+  }
+
+  const QByteArray line = R"({"type":"LineString","coordinates":[[1,2,9],[3,4]]})";
+  QString file = image + kAnnotationSuffix;
+  Annotation annotation{
+      .imagePath = image, .imageSize = kSize, .settings = {.sensitivity = 0.35}, .curvesAreCurrent = true};
+};
+
+TEST_F(AnnotationFile, ComesBackWholeFromAMovedFolder) {
+  QDir(folder.path()).mkpath("old/notes");
+  annotation.imagePath = path("old/a.png");
+  writeAnnotation(path("old/notes/a.limn.json"), annotation);
+  ASSERT_TRUE(QDir().rename(path("old"), path("new")));
+  const Annotation loaded = readAnnotation(path("new/notes/a.limn.json"));
+  EXPECT_EQ(loaded.imagePath, path("new/a.png"));
+  EXPECT_EQ(loaded.marks, annotation.marks);
+  EXPECT_EQ(loaded.curves, annotation.curves);
+  EXPECT_EQ(loaded.settings, annotation.settings);
+}
+
+TEST_F(AnnotationFile, ADamagedOrNewerOneIsRefusedByNameAndKept) {
+  writeAnnotation(file, annotation);
+  const QByteArray good = contentsOf(file);
+  for (const auto& [bytes, cause] : {std::pair(good.left(good.size() / 2), "damaged"),
+                                     {QByteArray(good).replace("\"version\":", "\"version\":9"), "newer version"},
+                                     {QByteArray(good).replace("\"mark\":0", "\"mark\":5"), "feature 3"}}) {
+    write("waves.png.limn.json", bytes);
+    EXPECT_THAT([&] { std::ignore = readAnnotation(file); },
+                testing::AllOf(failsWith("waves.png.limn.json"), failsWith(cause)));
+    EXPECT_THAT([&] { writeAnnotation(file, annotation); }, failsWith("not overwritten"));
+    EXPECT_EQ(contentsOf(file), bytes);
+  }
+}
+
+TEST_F(AnnotationFile, AFullDiskLeavesTheOldOneWhole) {
+  writeAnnotation(file, annotation);
+  const QByteArray old = contentsOf(file);
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit none{0, usual.rlim_max};
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &none);
+  const bool refused = testing::Value([&] { writeAnnotation(file, annotation); }, failsWith("cannot write"));
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_TRUE(refused);
+  EXPECT_EQ(contentsOf(file), old);
+  EXPECT_EQ(QDir(folder.path()).entryList(QDir::Files).size(), 2);
+}
+
+TEST_F(AnnotationFile, MarksAreReadAsEditorsSaveThem) {
+  const QByteArray text = collection(R"("kind":"Not-Edge","exact":null,"note":1)", line);
+  const QByteArray wide = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(text));
+  for (const QByteArray& bytes : {text, QByteArray("\xEF\xBB\xBF" + text + "\r\n"), wide}) {
+    EXPECT_THAT(readMarks(write("m.json", bytes)).marks,
+                testing::ElementsAre(Mark{.kind = MarkKind::NotEdge, .points = {{1, 2}, {3, 4}}}));
+  }
+}
+
+TEST_F(AnnotationFile, BadMarksAreRefusedByCause) {
+  const QByteArray edge = R"("kind":"edge")";
+  EXPECT_THAT(reading("[1]"), failsWith("not a GeoJSON FeatureCollection"));
+  EXPECT_THAT(reading(QByteArray(100000, '[')), failsWith("nested"));
+  EXPECT_THAT(reading(collection(R"("kind":"egde")", line)), failsWith("feature 1: properties.kind"));
+  EXPECT_THAT(reading(collection(edge + R"(,"exact":"yes")", line)), failsWith("true or false"));
+  EXPECT_THAT(reading(collection(edge, "null")), failsWith("LineString"));
+  EXPECT_THAT(reading(collection(edge, R"({"type":"LineString","coordinates":[["1",2]]})")), failsWith("two numbers"));
+}
+
+}  // namespace
+}  // namespace limn

@@ -1,0 +1,88 @@
+#include <QJsonDocument>
+#include <opencv2/core.hpp>
+
+#include "app/formats/annotation.h"
+#include "app/formats/geojson.h"
+#include "tests/support/command.h"
+#include "tests/support/workspace.h"
+
+namespace limn {
+namespace {
+
+class Propagate : public Workspace {
+ protected:
+  Outcome propagate(const QString& output, const QStringList& more = {}) {
+    return runLimn(QStringList{"propagate", image, "--marks", marks, "-o", path(output)} + more);
+  }
+
+  void expectRefusal(const QString& output, const std::string& cause) {
+    const QByteArray before = contentsOf(path(output));
+    const Outcome outcome = propagate(output);
+    EXPECT_EQ(outcome.code, kExitFailure);
+    EXPECT_THAT(outcome.errors, testing::HasSubstr(cause));
+    EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1);
+    EXPECT_EQ(contentsOf(path(output)), before);
+  }
+
+  QString marks = write("marks.geojson",
+                        featureCollection({}, {featureOf(strokeAlong(waves[0], 40, 100).points, {{"kind", "edge"}})}));
+};
+
+TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
+  for (const char* name : {"out.png", "out.geojson", "out.limn.json"}) {
+    ASSERT_EQ(propagate(name).code, 0);
+  }
+  const std::vector<Curve> curves = readAnnotation(path("out.limn.json")).curves;
+  EXPECT_GT(coverage(curves, waves[0]), 0.97);
+  EXPECT_GT(coverage(curves, waves[3]), 0.97);
+
+  QImage mask(path("out.png"));
+  ASSERT_EQ(mask.format(), QImage::Format_Grayscale8);
+  EXPECT_EQ(cv::norm(viewOf(mask, CV_8UC1), maskOf(curves, kSize)), 0);
+  EXPECT_NEAR(cv::countNonZero(viewOf(mask, CV_8UC1)), 4 * 281, 15);  // One pixel in each column of each wave.
+
+  const QJsonArray features = readFeatureCollection(path("out.geojson"))["features"].toArray();
+  ASSERT_EQ(features.size(), curves.size());
+  EXPECT_EQ(curveOf(features.last().toObject()), curves.back());
+}
+
+TEST_F(Propagate, ASavedAnnotationGivesTheSameResultAgain) {
+  ASSERT_EQ(propagate("first.limn.json", {"--sensitivity", "0.7"}).code, 0);
+  marks = path("first.limn.json");
+  ASSERT_EQ(propagate("second.limn.json").code, 0);
+  EXPECT_EQ(contentsOf(path("second.limn.json")), contentsOf(marks));
+}
+
+TEST_F(Propagate, PrintsTimingsAsOneObject) {
+  const QJsonDocument timings =
+      QJsonDocument::fromJson(QByteArray::fromStdString(propagate("out.png", {"--timings"}).out));
+  EXPECT_GT(timings["open_cpu_s"].toDouble(), 0);
+  EXPECT_GT(timings["stroke_cpu_s"].toDouble(), 0);
+}
+
+TEST_F(Propagate, SaysWhenMarksMissTheImage) {
+  marks = write("far.geojson", featureCollection({}, {featureOf({{5e5, 4e6}, {5e5, 4.1e6}}, {{"kind", "edge"}})}));
+  EXPECT_THAT(propagate("out.png").errors, testing::HasSubstr("1 of 1 marks lie outside"));
+}
+
+TEST_F(Propagate, RefusesInOneLineAndWritesNothing) {
+  expectRefusal("out.gif", "must end in");
+  expectRefusal("no/folder.png", "cannot write");
+  expectRefusal("waves.png", "is an input");
+  ASSERT_TRUE(QFile::link(image, path("link.png")));
+  expectRefusal("link.png", "is an input");
+  writeAnnotation(marks = path("other.limn.json"), {.imagePath = image, .imageSize = {9, 9}});
+  expectRefusal("out.png", "9 x 9");
+  image = path("absent.png");
+  expectRefusal("out.png", "absent.png");
+}
+
+TEST_F(Propagate, BadUsageIsExplained) {
+  EXPECT_EQ(runLimn({"propagate", image}).code, kExitUsage);
+  EXPECT_THAT(propagate("out.png", {"--sensitivity", "2"}).errors, testing::HasSubstr("--sensitivity"));
+  EXPECT_THAT(propagate("out.png", {"--sensitivity", "nan"}).errors, testing::HasSubstr("--sensitivity"));
+  EXPECT_EQ(runLimn({image}).out, image.toStdString());
+}
+
+}  // namespace
+}  // namespace limn

@@ -1,0 +1,17 @@
+# Fails if a layer includes what lies above it.
+function(forbid layer pattern)
+  file(GLOB_RECURSE files ${ROOT}/${layer}/*.h ${ROOT}/${layer}/*.cpp)
+  if(NOT files)
+    message(SEND_ERROR "no sources in ${layer}")
+  endif()
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} found REGEX "^#include [<\"](${pattern})")
+    if(found)
+      message(SEND_ERROR "${file}: ${found}")
+    endif()
+  endforeach()
+endfunction()
+
+forbid(engine "app/|ui/|Q|opencv2/highgui")
+forbid(app "ui/|QtWidgets|QWidget|hwy/")
+forbid(ui "hwy/")
