@@ -5,7 +5,7 @@ include(GoogleTest)
 
 add_library(limn_test_scenes STATIC support/scenes.cpp)
 target_link_libraries(limn_test_scenes PUBLIC limn_engine)
-target_compile_definitions(limn_test_scenes PRIVATE LIMN_BANK="${PROJECT_SOURCE_DIR}/resources/bank/bank.onnx")
+target_compile_definitions(limn_test_scenes PUBLIC LIMN_ROOT="${PROJECT_SOURCE_DIR}")
 
 # Each layer's tests link only that layer, so a call upwards does not link.
 function(add_layer_tests layer)
@@ -14,12 +14,12 @@ function(add_layer_tests layer)
   target_link_libraries(${layer}_tests PRIVATE limn_${layer} limn_test_scenes GTest::gmock ${ARGN})
   # Compiling the tests' own code for speed would take longer than it saves.
   target_compile_options(${layer}_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
 add_layer_tests(engine GTest::gtest_main hwy::hwy)
 add_layer_tests(app Qt6::Test TIFF::TIFF)
-add_layer_tests(ui Qt6::Test)
+add_layer_tests(ui Qt6::Test Qt6::GuiPrivate)
 
 add_test(NAME Layers.DependOneWay COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 

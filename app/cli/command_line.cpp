@@ -24,6 +24,8 @@ CLI::App* addPropagate(CLI::App& app, PropagateOptions& options) {
       ->required();
   command->add_option("--sensitivity", options.sensitivity, "Higher finds more; by default as saved, or 0.5")
       ->check(CLI::Range(Settings::kLeastSensitivity, Settings::kMostSensitivity));
+  command->add_option("--shortest", options.shortest, "Leave out proposals shorter than this many pixels")
+      ->check(CLI::Range(0.0, Settings::kMostShortest));
   command->add_flag("--denoise,!--no-denoise", options.denoise,
                     "Work from the denoised image; by default as saved, or not");
   command->add_option("--without", options.without, "Switch a stage off, to measure what it is worth")

@@ -6,7 +6,6 @@
 #include <ctime>
 #include <ostream>
 
-#include "app/formats/built_in_model.h"
 #include "app/formats/exports.h"
 #include "app/formats/files.h"
 #include "app/images/image_file.h"
@@ -35,14 +34,16 @@ class Timings {
   QJsonObject phases_;
 };
 
-void warnOfIdleMarks(const Snapshot& snapshot, std::ostream& errors) {
-  const auto idle = std::ranges::count_if(snapshot.marks, [&snapshot](const Mark& mark) {
-    return mark.slice != snapshot.slice || clipped(mark.points, snapshot.image->bounds()).empty();
-  });
-  if (idle > 0) {
-    errors << "limn: " << idle << " of " << snapshot.marks.size()
-           << " marks lie outside the image and were passed over\n";
+void applyOptions(Settings& settings, const PropagateOptions& options) {
+  settings.sensitivity = options.sensitivity.value_or(settings.sensitivity);
+  settings.shortest = options.shortest.value_or(settings.shortest);
+  if (std::isnan(settings.sensitivity + settings.shortest)) {
+    throw Error("--sensitivity and --shortest must be numbers");
   }
+  settings.denoise = options.denoise.value_or(settings.denoise);
+  settings.stages = {.refitMixtures = !options.without.contains("mixtures"),
+                     .rebuildDictionary = !options.without.contains("dictionary"),
+                     .propagate = !options.without.contains("propagation")};
 }
 
 }  // namespace
@@ -53,30 +54,24 @@ void propagate(const PropagateOptions& options, std::ostream& out, std::ostream&
 
   Timings timings;
   Annotation annotation = readMarks(options.marks);
-  annotation.settings.sensitivity = options.sensitivity.value_or(annotation.settings.sensitivity);
-  if (std::isnan(annotation.settings.sensitivity)) {
-    throw Error("--sensitivity must be a number");
-  }
-  annotation.settings.denoise = options.denoise.value_or(annotation.settings.denoise);
-  annotation.settings.stages = {.refitMixtures = !options.without.contains("mixtures"),
-                                .rebuildDictionary = !options.without.contains("dictionary"),
-                                .propagate = !options.without.contains("propagation")};
-  const Snapshot snapshot{.image = openImage(options.image),
-                          .model = sharedBuiltInModel(),
-                          .marks = annotation.marks,
-                          .settings = annotation.settings};
-  requireSize(annotation, options.marks, snapshot.image->size());
+  applyOptions(annotation.setup.settings, options);
+  const std::shared_ptr<const TileSource> image = openImage(options.image);
+  requireSize(annotation, options.marks, image->size());
+  annotation.imagePath = options.image;
+  annotation.imageSize = image->size();
+  const auto passedOver = fitStrokes(annotation) +
+                          std::ranges::count_if(annotation.curves, [](const Curve& curve) { return curve.slice != 0; });
+  const Snapshot snapshot = snapshotOf(annotation, image);
   Pipeline pipeline;
   pipeline.open(snapshot);
   timings.finish("open");
-  annotation.curves = pipeline.run(snapshot).curves;
+  takeCurves(annotation, pipeline.run(snapshot).curves);
   timings.finish("stroke");
 
-  annotation.imagePath = options.image;
-  annotation.imageSize = snapshot.image->size();
-  annotation.curvesAreCurrent = true;
   format.write(options.output, annotation);
-  warnOfIdleMarks(snapshot, errors);
+  if (passedOver > 0) {
+    errors << "limn: marks that lie outside the image were passed over: " << passedOver << '\n';
+  }
   if (options.timings) {
     out << timings.json() << '\n';
   }

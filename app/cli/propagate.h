@@ -14,6 +14,7 @@ struct PropagateOptions {
   QString marks;
   QString output;
   std::optional<double> sensitivity;
+  std::optional<double> shortest;
   std::optional<bool> denoise;
   std::set<std::string> without;
   bool timings = false;

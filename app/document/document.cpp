@@ -1,11 +1,5 @@
 #include "app/document/document.h"
 
-#include <map>
-#include <unordered_set>
-
-#include "app/formats/built_in_model.h"
-#include "engine/core/numbers.h"
-
 namespace limn {
 namespace {
 
@@ -16,132 +10,178 @@ Revision nextRevision() {
 
 }  // namespace
 
-// Puts marks in at their places, or takes them out.
-class Document::ChangeMarks final : public QUndoCommand {
- public:
-  ChangeMarks(Document& document, const QString& text, std::map<int, Mark> marks, bool adds)
-      : QUndoCommand(text), document_(document), marks_(std::move(marks)), adds_(adds) {}
-
-  void redo() override { apply(adds_); }
-  void undo() override { apply(!adds_); }
-
- private:
-  void apply(bool add) {
-    std::vector<Mark>& marks = document_.annotation_.marks;
-    if (add) {
-      for (const auto& [index, mark] : marks_) {
-        marks.insert(marks.begin() + index, mark);
-      }
-    } else {
-      std::for_each(marks_.rbegin(), marks_.rend(),
-                    [&marks](const auto& entry) { marks.erase(marks.begin() + entry.first); });
-    }
-    document_.finishEdit();
+Annotation Frozen::annotation() const {
+  Annotation whole = head;
+  whole.curves.reserve(curves.size());
+  for (const CurvePtr& curve : curves) {
+    whole.curves.push_back(*curve);
   }
+  std::ranges::sort(whole.curves, {}, &Curve::id);
+  return whole;
+}
 
-  Document& document_;  // Owns the history, and so outlives this command.
-  std::map<int, Mark> marks_;
-  bool adds_;
-};
-
-// A run of changes with the same text, such as a drag of the slider, is one step.
-class Document::ChangeSettings final : public QUndoCommand {
+class Document::Command final : public QUndoCommand {
  public:
-  ChangeSettings(Document& document, const QString& text, Settings settings)
-      : QUndoCommand(text), document_(document), other_(settings) {}
+  Command(Document& document, Edit edit) : QUndoCommand(edit.text), document_(document), edit_(std::move(edit)) {}
 
-  void redo() override {
-    std::swap(document_.annotation_.settings, other_);
-    document_.finishEdit();
-  }
-  void undo() override { redo(); }
-  [[nodiscard]] int id() const override { return 0; }
+  void redo() override { document_.exchange(edit_); }
+  void undo() override { document_.exchange(edit_); }
+  [[nodiscard]] int id() const override { return edit_.merges ? 0 : -1; }
   bool mergeWith(const QUndoCommand* next) override { return next->text() == text(); }
 
  private:
-  Document& document_;
-  Settings other_;  // Those that are not in force.
+  Document& document_;  // Owns the history, and so outlives this command.
+  Edit edit_;
 };
 
 Document::Document(OpenedImage opened)
     : image_(std::move(opened.image)),
       picture_(std::move(opened.picture)),
-      annotation_(std::move(opened.annotation)),
-      annotationPath_(std::move(opened.annotationPath)),
-      savedMarks_(annotation_.marks),
-      savedSettings_(annotation_.settings),
-      revision_(nextRevision()),
-      curvesRevision_(annotation_.curvesAreCurrent ? revision_ : revision_ - 1) {}
-
-Snapshot Document::snapshot() const {
-  return {.image = image_, .model = sharedBuiltInModel(), .marks = annotation_.marks, .settings = annotation_.settings};
-}
-
-void Document::addMark(Mark mark) {
-  const QString text = mark.kind == MarkKind::Edge ? tr("Edge Stroke") : tr("Not-Edge Stroke");
-  history_.push(new ChangeMarks(*this, text, {{countOf(annotation_.marks), std::move(mark)}}, true));
-}
-
-void Document::eraseMarks(const std::vector<int>& indices) {
-  std::map<int, Mark> marks;
-  for (const int index : indices) {
-    marks[index] = annotation_.marks.at(index);
-  }
-  if (!marks.empty()) {
-    history_.push(new ChangeMarks(*this, tr("Erase"), std::move(marks), false));
+      fileScale_(std::move(opened.scale)),
+      head_(std::move(opened.annotation)),
+      revision_(nextRevision()) {
+  for (Curve& curve : std::exchange(head_.curves, {})) {
+    const Fingerprint id = curve.id;
+    exchange(id, std::make_shared<const Curve>(std::move(curve)));
   }
 }
 
-void Document::setSensitivity(double sensitivity) {
-  Settings settings = annotation_.settings;
-  settings.sensitivity = sensitivity;
-  if (settings != annotation_.settings) {
-    history_.push(new ChangeSettings(*this, tr("Sensitivity"), settings));
-  }
+Calibration Document::calibration() const {
+  return setup().calibration.value_or(fileScale_.measured.value_or(Calibration()));
 }
 
-void Document::setDenoising(bool denoise) {
-  Settings settings = annotation_.settings;
-  settings.denoise = denoise;
-  history_.push(new ChangeSettings(*this, denoise ? tr("Denoise") : tr("Stop Denoising"), settings));
+Frozen Document::freeze(bool withProposals) const {
+  Frozen frozen{.head = head_, .curves = {}};
+  frozen.head.curvesAreCurrent &= withProposals;
+  for (const auto& [id, curve] : kept_.all()) {
+    frozen.curves.push_back(curve);
+  }
+  for (auto entry = proposals_.all().begin(); withProposals && entry != proposals_.all().end(); ++entry) {
+    frozen.curves.push_back(entry->second);
+  }
+  return frozen;
 }
 
-void Document::showCurves(Revision revision, std::vector<Curve> curves) {
-  if (revision <= curvesRevision_) {
-    return;
+CurvePtr Document::find(Fingerprint id) const {
+  const CurvePtr curve = kept_.find(id);
+  return curve ? curve : proposals_.find(id);
+}
+
+bool Document::isShown(const Curve& curve) const {
+  const EdgeClass* edgeClass = setup().classNamed(curve.label);
+  return curve.slice == 0 && (curve.isEdge() ? edgeClass != nullptr && edgeClass->visible : !curve.isDeleted());
+}
+
+bool Document::isEditable(const Curve& curve) const {
+  return isShown(curve) && (!curve.isEdge() || !setup().classNamed(curve.label)->locked);
+}
+
+Curves Document::shownNear(const cv::Rect2d& box) const {
+  Curves found;
+  proposals_.collect(box, found);
+  kept_.collect(box, found);
+  std::erase_if(found, [this](const CurvePtr& curve) { return !isShown(*curve); });
+  return found;
+}
+
+CurvePtr Document::nearest(Point point, double radius, const Filter& filter) const {
+  CurvePtr best;
+  for (const CurvePtr& curve : shownNear(boundsOf({point}, radius))) {
+    if (const double distance = filter(*curve) ? distanceTo(curve->points, point) : INFINITY; distance <= radius) {
+      radius = distance;
+      best = curve;
+    }
   }
-  curvesRevision_ = revision;
-  annotation_.curves = std::move(curves);
-  annotation_.curvesAreCurrent = revision == revision_;
-  dropOrphanedCurves();
+  return best;
+}
+
+bool Document::apply(Edit edit) {
+  if (edit.curves.empty() && (!edit.setup || *edit.setup == setup())) {
+    return false;
+  }
+  if (isReadOnly_) {
+    Q_EMIT refused(tr("This image is open in another Limn, so here it is read-only."));
+    return false;
+  }
+  history_.push(new Command(*this, std::move(edit)));
+  return true;
+}
+
+CurvePtr Document::exchange(Fingerprint id, const CurvePtr& curve) {
+  const bool isProposal = curve && curve->state == CurveState::Proposed;
+  const CurvePtr oldProposal = proposals_.exchange(id, isProposal ? curve : nullptr);
+  const CurvePtr oldKept = kept_.exchange(id, isProposal ? nullptr : curve);
+  return oldKept ? oldKept : oldProposal;
+}
+
+void Document::exchange(Edit& edit) {
+  Curves put;
+  for (auto& [id, curve] : edit.curves) {
+    if (curve) {
+      put.push_back(curve);
+    }
+    curve = exchange(id, curve);
+  }
+  if (edit.setup) {
+    std::swap(*edit.setup, head_.setup);
+  }
+  revision_ = nextRevision();
+  head_.curvesAreCurrent = false;
+  Q_EMIT edited(put);
   Q_EMIT curvesChanged();
 }
 
-bool Document::isModified() const { return annotation_.marks != savedMarks_ || annotation_.settings != savedSettings_; }
-
-void Document::noteSaved(const QString& path, const Annotation& saved) {
-  annotationPath_ = path;
-  savedMarks_ = saved.marks;
-  savedSettings_ = saved.settings;
-  Q_EMIT this->saved();
-}
-
-void Document::finishEdit() {
-  revision_ = nextRevision();
-  annotation_.curvesAreCurrent = false;
-  dropOrphanedCurves();
-  Q_EMIT edited();
-}
-
-// A drawn curve goes with its mark at once, without waiting for the engine.
-void Document::dropOrphanedCurves() {
-  std::unordered_set<Fingerprint> marks;
-  for (const Mark& mark : annotation_.marks) {
-    marks.insert(mark.fingerprint());
+void Document::settle(std::span<const Curve> snapped) {
+  bool changed = false;
+  for (const Curve& curve : snapped) {
+    if (const CurvePtr stroke = kept_.find(curve.id); stroke && settles(curve, *stroke)) {
+      kept_.exchange(curve.id, std::make_shared<const Curve>(curve));
+      changed = true;
+    }
   }
-  std::erase_if(annotation_.curves, [&marks](const Curve& curve) {
-    return curve.state == CurveState::Drawn && !marks.contains(curve.mark);
-  });
+  if (changed) {
+    Q_EMIT curvesChanged();
+  }
+}
+
+void Document::replaceProposals(CurveStore proposals) {
+  proposals_ = std::move(proposals);
+  head_.curvesAreCurrent = true;
+  Q_EMIT curvesChanged();
+}
+
+Curves Document::selection() const {
+  Curves curves;
+  for (const Fingerprint id : selection_) {
+    if (CurvePtr curve = find(id); curve && isShown(*curve)) {
+      curves.push_back(std::move(curve));
+    }
+  }
+  return curves;
+}
+
+CurvePtr Document::soleSelection() const {
+  const Curves curves = selection_.size() == 1 ? selection() : Curves();
+  return curves.empty() ? nullptr : curves.front();
+}
+
+void Document::select(const Curves& curves) {
+  selection_.clear();
+  for (const CurvePtr& curve : curves) {
+    selection_.insert(curve->id);
+  }
+  Q_EMIT selectionChanged();
+}
+
+const EdgeClass& Document::currentClass() const {
+  const EdgeClass* chosen = setup().classNamed(currentClass_);
+  return chosen != nullptr ? *chosen : setup().classes.front();
+}
+
+void Document::setCurrentClass(const std::string& name) {
+  if (std::exchange(currentClass_, name) != name) {
+    Q_EMIT currentClassChanged();
+  }
 }
 
 }  // namespace limn

@@ -1,62 +1,105 @@
 #pragma once
 
 #include <QUndoStack>
+#include <set>
 
+#include "app/document/curve_store.h"
 #include "app/document/opened_image.h"
-#include "engine/pipeline/snapshot.h"
 
 namespace limn {
 
-// Numbers the states of all documents. Every change, an undo too, takes a new and higher one.
+// Numbers the states of all documents. Every edit, an undo too, takes a new and higher one.
 using Revision = std::uint64_t;
 
-// One open image with its marks, its settings and the curves on show.
+// One step in a document's history.
+struct Edit {
+  QString text;
+  std::map<Fingerprint, CurvePtr> curves{};  // What each id is to hold; null for nothing.
+  std::optional<Setup> setup{};
+  bool merges = false;  // A run of these with the same text, such as a drag of a slider, is one step.
+
+  void put(Curve curve) { curves[curve.id] = std::make_shared<const Curve>(curve); }
+};
+
+// A document at one moment. It is cheap to take, and safe to use on any thread.
+struct Frozen {
+  Annotation head;  // Without curves.
+  Curves curves;
+
+  [[nodiscard]] Annotation annotation() const;
+};
+
+// One open image, with its curves and what the user has selected of them.
 class Document : public QObject {
   Q_OBJECT
 
  public:
+  using Filter = std::function<bool(const Curve&)>;
+
   explicit Document(OpenedImage opened);
 
-  [[nodiscard]] const std::shared_ptr<const TileSource>& image() const { return image_; }
+  [[nodiscard]] const std::shared_ptr<const ImageFile>& image() const { return image_; }
+  [[nodiscard]] const QString& imagePath() const { return head_.imagePath; }
   [[nodiscard]] const Picture& picture() const { return picture_; }
-  [[nodiscard]] const Annotation& annotation() const { return annotation_; }
-  [[nodiscard]] const QString& annotationPath() const { return annotationPath_; }
+  [[nodiscard]] const Setup& setup() const { return head_.setup; }
+  [[nodiscard]] const ImageScale& fileScale() const { return fileScale_; }
+  [[nodiscard]] Calibration calibration() const;
   [[nodiscard]] Revision revision() const { return revision_; }
-  [[nodiscard]] Snapshot snapshot() const;
+  [[nodiscard]] bool curvesAreCurrent() const { return head_.curvesAreCurrent; }
+  [[nodiscard]] Frozen freeze(bool withProposals = true) const;
+
+  [[nodiscard]] const CurveStore& kept() const { return kept_; }  // All but the proposals.
+  [[nodiscard]] const CurveStore& proposals() const { return proposals_; }
+  [[nodiscard]] CurvePtr find(Fingerprint id) const;
+  [[nodiscard]] bool isShown(const Curve& curve) const;
+  [[nodiscard]] bool isEditable(const Curve& curve) const;
+  // The shown curves that enter the box, and some that only come near.
+  [[nodiscard]] Curves shownNear(const cv::Rect2d& box) const;
+  // Of the shown curves within `radius` that pass the filter; or null.
+  [[nodiscard]] CurvePtr nearest(Point point, double radius, const Filter& filter) const;
+
+  // The only way to change it. Returns false if the edit is empty or the document read-only.
+  bool apply(Edit edit);
   [[nodiscard]] QUndoStack& history() { return history_; }
+  [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
+  void setReadOnly(bool readOnly) { isReadOnly_ = readOnly; }
 
-  // Each of these is one step in the history.
-  void addMark(Mark mark);
-  void eraseMarks(const std::vector<int>& indices);
-  void setSensitivity(double sensitivity);
-  void setDenoising(bool denoise);
+  // From the engine. These are no edits: they follow from the marks.
+  void settle(std::span<const Curve> snapped);
+  void replaceProposals(CurveStore proposals);
 
-  // Takes the engine's curves for a revision, unless as new ones are already on show.
-  void showCurves(Revision revision, std::vector<Curve> curves);
-
-  [[nodiscard]] bool isModified() const;
-  void noteSaved(const QString& path, const Annotation& saved);
+  [[nodiscard]] Curves selection() const;
+  [[nodiscard]] CurvePtr soleSelection() const;  // Null unless just one curve is selected.
+  [[nodiscard]] bool isSelected(Fingerprint id) const { return selection_.contains(id); }
+  void select(const Curves& curves);
+  // The class that new curves get.
+  [[nodiscard]] const EdgeClass& currentClass() const;
+  void setCurrentClass(const std::string& name);
 
  Q_SIGNALS:
-  void edited();  // The marks or the settings.
-  void curvesChanged();
-  void saved();
+  void edited(const limn::Curves& put);
+  void curvesChanged();  // By an edit or by the engine.
+  void selectionChanged();
+  void currentClassChanged();
+  void refused(const QString& reason);
 
  private:
-  class ChangeMarks;
-  class ChangeSettings;
+  class Command;
 
-  void finishEdit();
-  void dropOrphanedCurves();
+  // Afterwards the edit holds what it replaced, and so undoes itself.
+  void exchange(Edit& edit);
+  CurvePtr exchange(Fingerprint id, const CurvePtr& curve);
 
-  std::shared_ptr<const TileSource> image_;
+  std::shared_ptr<const ImageFile> image_;
   Picture picture_;
-  Annotation annotation_;
-  QString annotationPath_;
-  std::vector<Mark> savedMarks_;
-  Settings savedSettings_;
+  ImageScale fileScale_;
+  Annotation head_;
+  CurveStore kept_;
+  CurveStore proposals_;
   Revision revision_;
-  Revision curvesRevision_;
+  bool isReadOnly_ = false;
+  std::set<Fingerprint> selection_;
+  std::string currentClass_;
   QUndoStack history_;
 };
 

@@ -1,35 +1,59 @@
-// The annotation file, IMAGE.limn.json. docs/formats.md describes it.
 #pragma once
 
+#include <QColor>
 #include <QString>
 
 #include "engine/core/curve.h"
-#include "engine/pipeline/settings.h"
+#include "engine/measures/calibration.h"
+#include "engine/pipeline/snapshot.h"
 
 namespace limn {
 
-inline constexpr int kAnnotationVersion = 1;
-inline constexpr const char* kAnnotationSuffix = ".limn.json";
-inline constexpr int kMostMarks = 100'000;
+inline constexpr int kMostClasses = 32;
+
+struct EdgeClass {
+  std::string name;  // The label of its curves.
+  QColor colour;
+  bool visible = true;
+  bool locked = false;
+
+  bool operator==(const EdgeClass&) const = default;
+};
+
+// The colour that the class with this number starts with.
+[[nodiscard]] QColor classColour(int index);
+
+// All of an annotation but its curves.
+struct Setup {
+  std::vector<EdgeClass> classes{{kDefaultLabel, classColour(0)}};  // At least one.
+  std::vector<Area> areas{};
+  Settings settings{};
+  std::optional<Calibration> calibration{};  // The user's, which prevails over the image file's.
+
+  [[nodiscard]] const EdgeClass* classNamed(const std::string& name) const;
+  bool operator==(const Setup&) const = default;
+};
 
 struct Annotation {
   QString imagePath{};  // Empty for a plain file of marks.
   cv::Size imageSize{};
-  std::vector<Mark> marks{};
-  Settings settings{};
-  std::vector<Curve> curves{};    // As the user saw them.
-  bool curvesAreCurrent = false;  // Otherwise they were saved before the engine had caught up.
+  std::vector<Curve> curves{};  // As the user saw them, in the order of their ids.
+  Setup setup{};
+  bool curvesAreCurrent = false;  // Otherwise the engine has yet to catch up with them.
+
+  bool operator==(const Annotation&) const = default;
 };
 
-// These throw FileError for a file that is damaged or from a newer version.
-[[nodiscard]] Annotation readAnnotation(const QString& path);
-// Takes a plain FeatureCollection of marks as well.
-[[nodiscard]] Annotation readMarks(const QString& path);
+// What the engine needs to answer it, with the built-in model.
+[[nodiscard]] Snapshot snapshotOf(const Annotation& annotation, std::shared_ptr<const TileSource> image);
 
-// Throws if the annotation, read from `path`, was made on an image of another size.
-void requireSize(const Annotation& annotation, const QString& path, cv::Size imageSize);
+// Whether the engine's curve is the snapped course that a stroke is waiting for.
+[[nodiscard]] bool settles(const Curve& found, const Curve& stroke);
 
-// Atomically, and never over a file that readAnnotation would refuse. Throws FileError.
-void writeAnnotation(const QString& path, const Annotation& annotation);
+// Settles the strokes and replaces the proposals.
+void takeCurves(Annotation& annotation, std::span<const Curve> found);
+
+// Cuts strokes at the image's border, and returns how many lay wholly outside it.
+int fitStrokes(Annotation& annotation);
 
 }  // namespace limn

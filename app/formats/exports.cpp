@@ -13,12 +13,13 @@ void writeMask(const QString& path, const Annotation& annotation) {
 }
 
 void writeCurves(const QString& path, const Annotation& annotation) {
-  std::vector<QJsonObject> features;
-  features.reserve(annotation.curves.size());
+  FeatureCollection features;
   for (const Curve& curve : annotation.curves) {
-    features.push_back(featureOf(curve.points, propertiesOf(curve)));
+    if (curve.isEdge() && curve.slice == 0) {
+      features.addLine(curve.points, propertiesOf(curve));
+    }
   }
-  writeAtomically(path, featureCollection({}, features));
+  writeAtomically(path, std::move(features).text());
 }
 
 constexpr std::array<OutputFormat, 3> kFormats{{

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "app/formats/annotation.h"
+#include "app/formats/annotation_file.h"
 
 namespace limn {
 

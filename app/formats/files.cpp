@@ -1,5 +1,6 @@
 #include "app/formats/files.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QSaveFile>
 #include <filesystem>
@@ -21,6 +22,20 @@ void openForReading(QFile& file) {
   if (file.size() == 0) {
     throw FileError(file.fileName(), FileError::tr("the file is empty"));
   }
+}
+
+QByteArray contentsOf(const QString& path) {
+  QFile file(path);
+  return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QByteArray digestOf(const QByteArray& bytes) {
+  return QCryptographicHash::hash(bytes, QCryptographicHash::Md5).toHex();
+}
+
+QDir realFolderOf(const QString& path) {
+  const QDir folder = QFileInfo(path).absoluteDir();
+  return folder.exists() ? QDir(folder.canonicalPath()) : folder;
 }
 
 void writeAtomically(const QString& path, const QByteArray& bytes) {

@@ -2,6 +2,7 @@
 
 #include <QJsonDocument>
 #include <QStringDecoder>
+#include <charconv>
 
 #include "app/formats/files.h"
 
@@ -62,14 +63,41 @@ QJsonObject readFeatureCollection(const QString& path) {
   return root;
 }
 
-QByteArray featureCollection(const QJsonObject& members, const std::vector<QJsonObject>& features) {
-  QJsonObject head = members;
-  head["type"] = "FeatureCollection";
-  QByteArray text = compact(head).chopped(1) + ",\"features\":[";
-  for (const QJsonObject& feature : features) {
-    text += (&feature == features.data() ? "\n" : ",\n") + compact(feature);
+FeatureCollection::FeatureCollection(QJsonObject members) {
+  members["type"] = "FeatureCollection";
+  text_ = compact(members).chopped(1) + R"(,"features":[)";
+}
+
+void FeatureCollection::addLine(const Polyline& line, const QJsonObject& properties) {
+  line.size() == 1 ? add("Point", 0, line, properties) : add("LineString", 1, line, properties);
+}
+
+void FeatureCollection::addPolygon(const Polyline& outline, const QJsonObject& properties) {
+  add("Polygon", 2, outline, properties);
+}
+
+// Positions are nearly all of a large file, and as QJsonArrays they take ten times as long to write.
+void FeatureCollection::add(const char* type, int depth, const Polyline& points, const QJsonObject& properties) {
+  text_.append(text_.endsWith('[') ? "\n" : ",\n")
+      .append(R"({"type":"Feature","properties":)")
+      .append(compact(properties));
+  text_.append(R"(,"geometry":{"type":")").append(type).append(R"(","coordinates":)").append(depth, '[');
+  for (const Point point : points) {
+    for (const auto& [before, value] : {std::pair('[', point.x), {',', point.y}}) {
+      std::array<char, 32> digits{};
+      text_.append(before).append(digits.data(),
+                                  std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
+    }
+    text_.append("],");
   }
-  return text + "\n]}\n";
+  text_.chop(1);
+  text_.append(depth, ']').append("}}");
+}
+
+void require(bool condition, const QString& problem) {
+  if (!condition) {
+    throw Error(problem.toStdString());
+  }
 }
 
 std::vector<Polyline> linesOf(const QJsonObject& feature) {
@@ -91,20 +119,17 @@ std::vector<Polyline> linesOf(const QJsonObject& feature) {
   return lines;
 }
 
-QJsonObject featureOf(const Polyline& line, const QJsonObject& properties) {
-  QJsonArray positions;
-  for (const Point point : line) {
-    positions.append(QJsonArray{point.x, point.y});
-  }
-  const bool isDot = line.size() == 1;
-  const QJsonObject geometry{{"type", isDot ? "Point" : "LineString"},
-                             {"coordinates", isDot ? positions.at(0) : positions}};
-  return {{"type", "Feature"}, {"geometry", geometry}, {"properties", properties}};
+Polyline outlineOf(const QJsonObject& feature) {
+  const QJsonArray rings = feature["geometry"]["coordinates"].toArray();
+  Polyline outline = feature["geometry"]["type"] == "Polygon" && rings.size() == 1 ? lineOf(rings[0]) : Polyline();
+  require(outline.size() > 3 && outline.front() == outline.back(),
+          FileError::tr("an area must be a Polygon of one closed ring"));
+  return outline;
 }
 
 QJsonObject propertiesOf(const Curve& curve) {
   return {{"id", QString::number(curve.id, kHexadecimal)},
-          {"state", curve.state == CurveState::Drawn ? "drawn" : "proposed"},
+          {"state", kStateNames[static_cast<int>(curve.state)]},
           {"probability", std::round(curve.probability * 1000.0) / 1000},
           {"label", QString::fromStdString(curve.label)},
           {"slice", curve.slice}};
@@ -112,19 +137,17 @@ QJsonObject propertiesOf(const Curve& curve) {
 
 Curve curveOf(const QJsonObject& feature) {
   const QJsonObject properties = feature["properties"].toObject();
-  const QString state = textIn(properties, "state");
-  const std::vector<Polyline> lines = linesOf(feature);
-  bool hasId = false;
-  const Fingerprint id = textIn(properties, "id").toULongLong(&hasId, kHexadecimal);
-  if (!hasId || (state != "drawn" && state != "proposed") || lines.size() != 1 || lines.front().size() < 2) {
-    throw problem(FileError::tr("a curve must be one line with an id and a known state"));
+  std::vector<Polyline> lines = linesOf(feature);
+  if (lines.size() != 1 || lines.front().size() < 2) {
+    throw problem(FileError::tr("a curve must be one line"));
   }
-  return {.id = id,
-          .state = state == "drawn" ? CurveState::Drawn : CurveState::Proposed,
-          .points = lines.front(),
+  return {.id = idIn(properties),
+          .state = static_cast<CurveState>(choiceIn(properties, "state", kStateNames, -1)),
+          .points = std::move(lines.front()),
           .probability = static_cast<float>(numberIn(properties, "probability", 1, 0, 1)),
-          .label = textIn(properties, "label", kDefaultLabel).toStdString(),
-          .slice = wholeNumberIn(properties, "slice", 0)};
+          .label = labelIn(properties),
+          .slice = wholeNumberIn(properties, "slice", 0),
+          .teaching = teachingIn(properties)};
 }
 
 double numberIn(const QJsonObject& object, const QString& key, double fallback, double least, double most) {
@@ -155,6 +178,35 @@ QString textIn(const QJsonObject& object, const QString& key, const QString& fal
     throw problem(FileError::tr("\"%1\" must be text").arg(key));
   }
   return object[key].toString(fallback);
+}
+
+int choiceIn(const QJsonObject& object, const QString& key, const QStringList& names, int fallback) {
+  const auto index = isAbsent(object[key]) ? fallback : names.indexOf(object[key].toString());
+  if (index < 0) {
+    throw problem(FileError::tr("\"%1\" must be one of %2").arg(key, names.join(", ")));
+  }
+  return static_cast<int>(index);
+}
+
+Fingerprint idIn(const QJsonObject& properties) {
+  bool isValid = false;
+  const Fingerprint id = textIn(properties, "id").toULongLong(&isValid, kHexadecimal);
+  if (!isValid) {
+    throw problem(FileError::tr("\"id\" must be up to 16 hexadecimal digits"));
+  }
+  return id;
+}
+
+std::string labelIn(const QJsonObject& properties) {
+  // Tables and GIS layers often number their classes.
+  const QString label =
+      (properties["label"].isDouble() ? properties["label"].toVariant().toString() : textIn(properties, "label"))
+          .trimmed();
+  return label.isEmpty() ? kDefaultLabel : label.toStdString();
+}
+
+Teaching teachingIn(const QJsonObject& properties) {
+  return static_cast<Teaching>(choiceIn(properties, "teaching", kTeachingNames, 0));
 }
 
 }  // namespace limn

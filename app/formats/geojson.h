@@ -8,19 +8,40 @@
 
 namespace limn {
 
-inline constexpr int kMostJsonMegabytes = 512;
+inline constexpr int kMostJsonMegabytes = 2000;
 inline constexpr double kLargestCoordinate = 1e9;
 
 // The top-level object of a FeatureCollection. Throws FileError.
 [[nodiscard]] QJsonObject readFeatureCollection(const QString& path);
 
-// With `members` at its top level, and one feature on each line.
-[[nodiscard]] QByteArray featureCollection(const QJsonObject& members, const std::vector<QJsonObject>& features);
+inline const QStringList kStateNames{"drawn", "proposed", "accepted", "rejected"};
+inline const QStringList kTeachingNames{"full", "bulk", "none"};
+inline const QStringList kAreaNames{"checked", "excluded", "limit"};
+
+// Builds the text of one, with `members` at its top level and a feature on each line.
+class FeatureCollection {
+ public:
+  explicit FeatureCollection(QJsonObject members = {});
+
+  // A line of one point is a Point.
+  void addLine(const Polyline& line, const QJsonObject& properties);
+  void addPolygon(const Polyline& outline, const QJsonObject& properties);
+  [[nodiscard]] QByteArray text() && { return std::move(text_.append("\n]}\n")); }
+
+ private:
+  void add(const char* type, int depth, const Polyline& points, const QJsonObject& properties);
+
+  QByteArray text_;
+};
+
+// Throws Error with that text unless the condition holds.
+void require(bool condition, const QString& problem);
 
 // The lines of a Point, LineString or MultiLineString. Throws Error.
 [[nodiscard]] std::vector<Polyline> linesOf(const QJsonObject& feature);
 
-[[nodiscard]] QJsonObject featureOf(const Polyline& line, const QJsonObject& properties);
+// Of a Polygon without holes.
+[[nodiscard]] Polyline outlineOf(const QJsonObject& feature);
 
 [[nodiscard]] QJsonObject propertiesOf(const Curve& curve);
 // The inverse. Throws Error.
@@ -32,5 +53,10 @@ inline constexpr double kLargestCoordinate = 1e9;
 [[nodiscard]] int wholeNumberIn(const QJsonObject& object, const QString& key, int fallback);
 [[nodiscard]] bool flagIn(const QJsonObject& object, const QString& key, bool fallback);
 [[nodiscard]] QString textIn(const QJsonObject& object, const QString& key, const QString& fallback = {});
+// Its index among `names`.
+[[nodiscard]] int choiceIn(const QJsonObject& object, const QString& key, const QStringList& names, int fallback);
+[[nodiscard]] Fingerprint idIn(const QJsonObject& properties);
+[[nodiscard]] std::string labelIn(const QJsonObject& properties);
+[[nodiscard]] Teaching teachingIn(const QJsonObject& properties);
 
 }  // namespace limn

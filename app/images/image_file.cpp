@@ -6,7 +6,7 @@
 
 namespace limn {
 
-std::shared_ptr<const TileSource> openImage(const QString& path) {
+std::shared_ptr<const ImageFile> openImage(const QString& path) {
   QFile file(path);
   openForReading(file);
   return isTiff(path) ? openTiff(path) : decodeWithQt(file);

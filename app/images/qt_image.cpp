@@ -55,9 +55,32 @@ cv::Mat pixelsOf(QImage image) {
   return pixels;
 }
 
+class DecodedImage final : public ImageFile {
+ public:
+  explicit DecodedImage(QImage image) : printed_(printedScaleOf(image)), pixels_(pixelsOf(std::move(image))) {}
+
+  [[nodiscard]] cv::Size size() const override { return pixels_.size(); }
+  [[nodiscard]] int channels() const override { return pixels_.channels(); }
+  [[nodiscard]] cv::Mat read(const cv::Rect& window) const override { return pixels_.read(window); }
+  [[nodiscard]] ImageScale scale() const override { return {.measured = {}, .printed = printed_}; }
+
+ private:
+  // Where a file has no resolution, Qt supplies its own default.
+  static std::optional<Calibration> printedScaleOf(const QImage& image) {
+    if (image.dotsPerMeterX() == QImage(1, 1, QImage::Format_Mono).dotsPerMeterX() ||
+        std::min(image.dotsPerMeterX(), image.dotsPerMeterY()) <= 0) {
+      return std::nullopt;
+    }
+    return Calibration{1000.0 / image.dotsPerMeterX(), 1000.0 / image.dotsPerMeterY(), "mm"};
+  }
+
+  std::optional<Calibration> printed_;
+  MemorySource pixels_;
+};
+
 }  // namespace
 
-std::shared_ptr<const TileSource> decodeWithQt(QFile& file) {
+std::shared_ptr<const ImageFile> decodeWithQt(QFile& file) {
   static std::once_flag limitRaised;
   std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostMegapixels); });
   const DecoderLog log;
@@ -73,7 +96,7 @@ std::shared_ptr<const TileSource> decodeWithQt(QFile& file) {
   if (image.isNull() || log.sawTruncation()) {
     throw FileError(file.fileName(), FileError::tr("the image is damaged or truncated"));
   }
-  return std::make_shared<MemorySource>(pixelsOf(std::move(image)));
+  return std::make_shared<DecodedImage>(std::move(image));
 }
 
 cv::Mat viewOf(QImage& image, int type) {

@@ -5,12 +5,12 @@
 #include <QImage>
 #include <memory>
 
-#include "engine/core/tile_source.h"
+#include "app/images/image_file.h"
 
 namespace limn {
 
 // Upright, at its full depth, and over mid-grey where it is transparent. Throws FileError.
-[[nodiscard]] std::shared_ptr<const TileSource> decodeWithQt(QFile& file);
+[[nodiscard]] std::shared_ptr<const ImageFile> decodeWithQt(QFile& file);
 
 // These share the image's pixels.
 [[nodiscard]] cv::Mat viewOf(QImage& image, int type);

@@ -5,7 +5,7 @@
 
 #include "app/formats/files.h"
 #include "app/images/gdal.h"
-#include "app/images/image_file.h"
+#include "app/images/tiff_scale.h"
 
 // Last, because its integer types clash with OpenCV's.
 #include <tiffio.h>
@@ -39,7 +39,7 @@ Orientation orientationOf(const QString& path) {
           .mirroredDown = corner >= 2};
 }
 
-class TiffSource final : public TileSource {
+class TiffSource final : public ImageFile {
  public:
   explicit TiffSource(const QString& path)
       : path_(path), dataset_(GDALDataset::Open(GdalScope::nameOf(path), GDAL_OF_RASTER | GDAL_OF_READONLY)) {
@@ -95,6 +95,18 @@ class TiffSource final : public TileSource {
       cv::flip(pixels, pixels, 0);
     }
     return pixels;
+  }
+
+  [[nodiscard]] ImageScale scale() const override {
+    const std::scoped_lock lock(mutex_);
+    const GdalScope scope;
+    ImageScale upright = scaleOf(*dataset_);
+    for (std::optional<Calibration>* pixel : {&upright.measured, &upright.printed}) {
+      if (*pixel && orientation_.transposed) {
+        std::swap((*pixel)->width, (*pixel)->height);
+      }
+    }
+    return upright;
   }
 
  private:
@@ -161,7 +173,7 @@ bool isTiff(const QString& path) {
   return GDALIdentifyDriver(GdalScope::nameOf(path), nullptr) != nullptr;
 }
 
-std::shared_ptr<const TileSource> openTiff(const QString& path) {
+std::shared_ptr<const ImageFile> openTiff(const QString& path) {
   const GdalScope scope;
   return std::make_shared<TiffSource>(path);
 }

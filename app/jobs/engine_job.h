@@ -1,11 +1,12 @@
 #pragma once
 
+#include "app/document/document.h"
 #include "app/jobs/mailbox.h"
 #include "engine/pipeline/pipeline.h"
 
 namespace limn {
 
-// Runs the pipeline in the background on the newest snapshot.
+// Runs the pipeline in the background on a document's newest state, and gives it the curves.
 class EngineJob : public QObject {
   Q_OBJECT
 
@@ -13,20 +14,20 @@ class EngineJob : public QObject {
   EngineJob();
   ~EngineJob() override;
 
-  void post(Snapshot snapshot, std::uint64_t revision);
-  [[nodiscard]] bool isBusy() const { return answered_ != posted_; }
+  // Proposals that are already current, such as saved ones, are left as they are.
+  void post(Document& document, Detail detail, bool replacesProposals);
+  [[nodiscard]] bool isBusy() const { return isBusy_; }
 
  Q_SIGNALS:
-  // Never for an image that has since been replaced.
-  void finished(std::uint64_t revision, const limn::Result& result);
+  // Only for the last post, and without the curves.
+  void finished(const limn::Result& result);
   void failed(const QString& reason);
 
  private:
   Pipeline pipeline_;
   std::shared_ptr<const TileSource> image_;
   std::stop_source imageReplaced_;
-  int posted_ = 0;
-  int answered_ = 0;
+  bool isBusy_ = false;
   Mailbox mailbox_;
 };
 

@@ -90,6 +90,10 @@ Polyline snappedTo(const cv::Mat1w& plane, const Polyline& line, double reach) {
   return refined(course, heightAt);
 }
 
+Polyline refinedOn(const cv::Mat1b& plane, const Polyline& line) {
+  return refined(line, [&plane](Point point) { return valueAt(plane, point) / 255; });
+}
+
 Polyline refinedOn(const cv::Mat1f& plane, const Polyline& line) {
   return refined(line, [&plane](Point point) { return valueAt(plane, point); });
 }

@@ -17,5 +17,6 @@ namespace limn {
 
 // Moves a line that is already within a pixel of a crest onto it, and smooths it.
 [[nodiscard]] Polyline refinedOn(const cv::Mat1f& plane, const Polyline& line);
+[[nodiscard]] Polyline refinedOn(const cv::Mat1b& plane, const Polyline& line);
 
 }  // namespace limn

@@ -1,27 +1,49 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <span>
 
 #include "engine/core/mark.h"
 
 namespace limn {
 
-enum class CurveState { Drawn, Proposed };
+enum class CurveState { Drawn, Proposed, Accepted, Rejected };
+
+// The movement of the hand that a drawn or rejected curve came from. The fields are a Mark's.
+struct Stroke {
+  Polyline points{};
+  bool exact = false;
+  double reach = Mark::kDefaultReach;
+  std::array<bool, 2> pinned{};
+  bool isSettled = false;  // Until then the curve's points are the hand's.
+
+  bool operator==(const Stroke&) const = default;
+};
 
 struct Curve {
-  Fingerprint id = 0;  // Stays the same for as long as the curve does.
+  Fingerprint id = 0;  // Stays the same through decisions and edits.
   CurveState state = CurveState::Proposed;
   Polyline points{};  // At least two. A closed curve repeats its first.
   float probability = 1;
   std::string label = kDefaultLabel;
   int slice = 0;
-  Fingerprint mark = 0;  // The mark that a drawn curve came from.
+  Teaching teaching = Teaching::Full;  // A rejected curve that teaches nothing is a deleted one.
+  std::optional<Stroke> stroke{};
 
   bool operator==(const Curve&) const = default;
+
+  [[nodiscard]] bool isEdge() const { return state != CurveState::Rejected; }
+  [[nodiscard]] bool isDeleted() const { return state == CurveState::Rejected && teaching == Teaching::None; }
+  [[nodiscard]] bool isClosed() const { return points.size() > 3 && points.front() == points.back(); }
 };
 
-// 255 on the curves, one pixel wide; 0 elsewhere.
+[[nodiscard]] Curve curveOf(const Mark& mark);
+
+// What the curves say to the engine: a mark for each but the proposals.
+[[nodiscard]] std::vector<Mark> marksOf(std::span<const Curve> curves);
+
+// 255 on the first slice's edges, one pixel wide; 0 elsewhere.
 [[nodiscard]] cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size);
 
 }  // namespace limn

@@ -8,11 +8,13 @@
 namespace limn {
 namespace {
 
-Point nearestOnSegment(Point from, Point to, Point point) {
+double nearestShare(Point from, Point to, Point point) {
   const Point step = to - from;
   const double squaredLength = step.dot(step);
-  return squaredLength == 0 ? from : from + step * std::clamp((point - from).dot(step) / squaredLength, 0.0, 1.0);
+  return squaredLength == 0 ? 0 : std::clamp((point - from).dot(step) / squaredLength, 0.0, 1.0);
 }
+
+Point nearestOnSegment(Point from, Point to, Point point) { return from + (to - from) * nearestShare(from, to, point); }
 
 // The interval of t in 0..1 for which from + t * step is in the box.
 std::optional<std::pair<double, double>> partInside(Point from, Point step, const cv::Rect2d& box) {
@@ -60,16 +62,90 @@ Point normalAt(const Polyline& line, int index, int span) {
   return {-tangent.y, tangent.x};
 }
 
-Point nearestPoint(const Polyline& line, Point point) {
-  Point best = line.front();
-  for (size_t i = 1; i < line.size(); ++i) {
-    const Point candidate = nearestOnSegment(line[i - 1], line[i], point);
-    if ((candidate - point).dot(candidate - point) < (best - point).dot(best - point)) {
-      best = candidate;
+cv::Rect2d boundsOf(const Polyline& line, double margin) {
+  const auto [left, right] = std::ranges::minmax(line, {}, &Point::x);
+  const auto [top, bottom] = std::ranges::minmax(line, {}, &Point::y);
+  return {Point(left.x - margin, top.y - margin), Point(right.x + margin, bottom.y + margin)};
+}
+
+Point pointAt(const Polyline& line, double place) {
+  const int before = cvFloor(place);
+  return place == before ? line[before] : line[before] + (line[before + 1] - line[before]) * (place - before);
+}
+
+double nearestPlace(const Polyline& line, Point point) {
+  double best = 0;
+  double least = std::numeric_limits<double>::max();
+  for (int i = 1; i < countOf(line); ++i) {
+    const double share = nearestShare(line[i - 1], line[i], point);
+    const Point error = line[i - 1] + (line[i] - line[i - 1]) * share - point;
+    if (error.dot(error) < least) {
+      least = error.dot(error);
+      best = i - 1 + share;
     }
   }
   return best;
 }
+
+Polyline stretchOf(const Polyline& line, double from, double to) {
+  Polyline stretch{pointAt(line, from)};
+  for (int i = cvFloor(from) + 1; i < to; ++i) {
+    stretch.push_back(line[i]);
+  }
+  stretch.push_back(pointAt(line, to));
+  return stretch;
+}
+
+std::vector<double> crossingsOf(const Polyline& line, const Polyline& other) {
+  std::vector<double> places;
+  for (int i = 1; i < countOf(line); ++i) {
+    const Point step = line[i] - line[i - 1];
+    for (size_t k = 1; k < other.size(); ++k) {
+      const Point otherStep = other[k] - other[k - 1];
+      const Point between = other[k - 1] - line[i - 1];
+      const double turn = step.cross(otherStep);
+      const double share = turn == 0 ? -1 : between.cross(otherStep) / turn;
+      if (share >= 0 && share <= 1 && std::abs(between.cross(step) / turn - 0.5) <= 0.5) {
+        places.push_back(i - 1 + share);
+      }
+    }
+  }
+  return places;
+}
+
+std::vector<Polyline> stretchesAvoiding(const Polyline& line, const std::function<bool(Point)>& avoid, double least) {
+  std::vector<Polyline> stretches;
+  const auto keep = [&](double from, double to) {
+    if (Polyline stretch = stretchOf(line, from, to); lengthOf(stretch) >= least) {
+      stretches.push_back(std::move(stretch));
+    }
+  };
+  double keptFrom = 0;
+  double lastFree = 0;
+  double avoided = 0;
+  for (int i = 1; i < countOf(line); ++i) {
+    const double length = cv::norm(line[i] - line[i - 1]);
+    for (int k = 1, steps = cvCeil(length); k <= steps; ++k) {
+      const double place = i - 1 + static_cast<double>(k) / steps;
+      if (avoid(pointAt(line, place))) {
+        avoided += length / steps;
+        continue;
+      }
+      if (std::exchange(avoided, 0) >= least) {
+        keep(std::exchange(keptFrom, place), lastFree);
+      }
+      lastFree = place;
+    }
+  }
+  const bool endIsAvoided = avoided >= least || (avoided > 0 && lastFree == 0);
+  if (keptFrom == 0 && !endIsAvoided) {
+    return {line};
+  }
+  keep(keptFrom, endIsAvoided ? lastFree : countOf(line) - 1);
+  return stretches;
+}
+
+Point nearestPoint(const Polyline& line, Point point) { return pointAt(line, nearestPlace(line, point)); }
 
 double distanceTo(const Polyline& line, Point point) { return cv::norm(nearestPoint(line, point) - point); }
 
@@ -139,6 +215,12 @@ Polyline rounded(Polyline line) {
   for (Point& point : line) {
     point = {std::round(point.x * 100) / 100, std::round(point.y * 100) / 100};
   }
+  return line;
+}
+
+Polyline tidied(Polyline line) {
+  line = rounded(std::move(line));
+  line.erase(std::unique(line.begin(), line.end()), line.end());
   return line;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <opencv2/core/types.hpp>
 #include <vector>
 
@@ -21,6 +22,20 @@ inline cv::Point pixelAt(Point point) { return {cvFloor(point.x), cvFloor(point.
 [[nodiscard]] Point tangentAt(const Polyline& line, int index, int span);
 [[nodiscard]] Point normalAt(const Polyline& line, int index, int span);
 
+[[nodiscard]] cv::Rect2d boundsOf(const Polyline& line, double margin = 0);
+
+// A place on a line is a vertex's index, plus the share of the way to the next.
+[[nodiscard]] Point pointAt(const Polyline& line, double place);
+[[nodiscard]] double nearestPlace(const Polyline& line, Point point);
+[[nodiscard]] Polyline stretchOf(const Polyline& line, double from, double to);
+// The places on `line` where `other` crosses it.
+[[nodiscard]] std::vector<double> crossingsOf(const Polyline& line, const Polyline& other);
+
+// The stretches of the line that are left when every run of `avoid` that is at least `least` long
+// is taken out. If anything is, stretches shorter than `least` go too.
+[[nodiscard]] std::vector<Polyline> stretchesAvoiding(const Polyline& line, const std::function<bool(Point)>& avoid,
+                                                      double least);
+
 [[nodiscard]] Point nearestPoint(const Polyline& line, Point point);
 [[nodiscard]] double distanceTo(const Polyline& line, Point point);
 
@@ -38,6 +53,9 @@ inline cv::Point pixelAt(Point point) { return {cvFloor(point.x), cvFloor(point.
 
 // To 0.01 px, which keeps saved files short.
 [[nodiscard]] Polyline rounded(Polyline line);
+
+// Rounded, and with no vertex twice in a row.
+[[nodiscard]] Polyline tidied(Polyline line);
 
 // The stretches of the line that lie in the box.
 [[nodiscard]] std::vector<Polyline> clipped(const Polyline& line, const cv::Rect2d& box);

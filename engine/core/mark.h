@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "engine/core/fingerprint.h"
@@ -10,7 +11,14 @@ inline constexpr const char* kDefaultLabel = "edge";
 
 enum class MarkKind { Edge, NotEdge };
 
-// One stroke of the user's.
+// How much the engine learns from a mark. It obeys every mark where that lies.
+enum class Teaching {
+  Full,  // A stroke, or a decision on one curve.
+  Bulk,  // One of many decided at once. All of these together weigh less than the full ones.
+  None,
+};
+
+// Something that the user has said about one line in the image.
 struct Mark {
   static constexpr double kDefaultReach = 3;
   static constexpr double kLargestReach = 64;
@@ -19,10 +27,12 @@ struct Mark {
   Polyline points{};             // As the hand drew them; at least one.
   bool exact = false;            // Otherwise the engine snaps it onto the edge under it.
   double reach = kDefaultReach;  // How far the hand may have strayed, in pixels.
+  std::array<bool, 2> pinned{};  // Ends that lie on another curve, and that snapping leaves there.
   std::string label = kDefaultLabel;
   int slice = 0;
-  // Where an earlier engine put it, if it was saved. A later engine must not move it.
-  std::vector<Polyline> settled{};
+  Teaching teaching = Teaching::Full;
+  Polyline settled{};  // Where it was snapped to, once that is known. No engine may move it again.
+  Fingerprint id = 0;  // Of the curve that it becomes.
 
   bool operator==(const Mark&) const = default;
 
@@ -31,5 +41,8 @@ struct Mark {
     return fingerprintOf(points, fingerprintOf({{kind == MarkKind::Edge ? 1.0 : 0.0, exact ? 0 : reach}}, slice));
   }
 };
+
+// A mark for each stretch of this one that lies in the image.
+[[nodiscard]] std::vector<Mark> partsInside(const Mark& mark, cv::Size image);
 
 }  // namespace limn

@@ -65,6 +65,10 @@ ArrayXf weighted(const ArrayXXf& responsibilities, const ArrayXf& ofComponents) 
 }  // namespace
 
 Families::Families(const Samples& curves, std::span<const Example> examples, std::span<const Columns> filters) {
+  float worth = 0;
+  for (const Example& example : examples) {
+    worth += example.pieces.weights.sum();
+  }
   std::vector<Split> splits;
   for (const Columns columns : filters) {
     const Samples samples{curves.values.middleCols(columns.first, columns.count), curves.weights};
@@ -85,7 +89,7 @@ Families::Families(const Samples& curves, std::span<const Example> examples, std
         logLikelihood += examples[i].pieces.weights.sum() *
                          (logLikelihoodOf(examples[i], examplesWanted(i)) - logLikelihoodOf(examples[i], 1));
       }
-      logLikelihood *= std::pow(2.0F / static_cast<float>(examples.size()), kMarkTemper);
+      logLikelihood *= std::pow(2 / std::max(worth, 2.0F), kMarkTemper);
       splits.push_back({countOf(filters_), wanted, logPriorOf(weighted(ofCurves, wanted), samples), logLikelihood});
     }
     filters_.push_back({columns, mixture, ArrayXf::Zero(mixture.size())});

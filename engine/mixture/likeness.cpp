@@ -34,7 +34,7 @@ GaussianMixture withMarks(const GaussianMixture& prior, const VariancePrior& spr
     all.values.middleRows(rows, pieces->values.rows()) = pieces->values;
     all.weights.segment(rows, pieces->values.rows()) = pieces->weights;
   }
-  const auto marks = static_cast<float>(chosen.size());
+  const float marks = all.weights.sum();
   const float share = marks / (marks + (isEdge ? kEdgePriorMarks : kNotEdgePriorMarks));
   return blend(prior, fitMixture(all, spread, kMostMarkComponents), share);
 }

@@ -12,6 +12,7 @@ struct Candidates {
     Traits traits;
     float strength;  // The mean of its links'.
     int length;
+    Marking marking;  // At its middle.
   };
 
   cv::Mat1f response;
@@ -26,7 +27,6 @@ struct Candidates {
   std::vector<int> pieceOf;
 };
 
-[[nodiscard]] Candidates candidatesIn(const Responses& responses, const Focus& focus,
-                                      std::span<const Reading* const> readings);
+[[nodiscard]] Candidates candidatesIn(const Responses& responses, const Focus& focus, const Guidance& guidance);
 
 }  // namespace limn

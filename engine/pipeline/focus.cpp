@@ -8,10 +8,7 @@
 namespace limn {
 namespace {
 
-constexpr float kOrdinaryLength = 50;
 constexpr float kCoarserPrior = 0.7F;  // Nats against each level.
-constexpr float kPo = 0.0F;
-constexpr float kPw = 0.7F;
 constexpr float kFinerPrior = 3;
 constexpr float kFinerSlack = 0.7F;
 constexpr float kEdgeFloor = 0.03F;
@@ -36,24 +33,31 @@ struct MeanHeights {
   float worth = 0;             // Of all the marks.
 };
 
-MeanHeights meanHeightsOf(std::span<const Reading* const> readings, MarkKind kind) {
-  MeanHeights mean{.heights = std::vector<float>(readings.front()->heights.size())};
-  for (const Reading* reading : readings) {
-    if (reading->kind == kind) {
-      mean.worth += worthOf(*reading);
+MeanHeights meanHeightsOf(std::span<const Witness> witnesses, bool isEdge) {
+  MeanHeights mean{.heights = std::vector<float>(witnesses.front().reading->heights.size())};
+  for (const Witness& witness : witnesses) {
+    if (witness.isEdge == isEdge) {
+      mean.worth += witness.worth;
       for (size_t i = 0; i < mean.heights.size(); ++i) {
-        mean.heights[i] += (reading->heights[i] - mean.heights[i]) * worthOf(*reading) / mean.worth;
+        mean.heights[i] += (witness.reading->heights[i] - mean.heights[i]) * witness.worth / mean.worth;
       }
     }
   }
   return mean;
 }
 
-}  // namespace
-
-float worthOf(const Reading& reading) {
-  return std::min(std::sqrt(static_cast<float>(reading.length) / kOrdinaryLength), 2.0F);
+// The level that the finer of the marked edges call for.
+float naturalLevelOf(std::span<const Witness> witnesses) {
+  std::vector<float> levels;
+  for (const Witness& witness : witnesses) {
+    if (witness.isEdge) {
+      levels.push_back(std::min(witness.reading->naturalLevel, kBankLevels - 1.0F));
+    }
+  }
+  return quantile(levels, 0.2);
 }
+
+}  // namespace
 
 float Focus::strengthOf(const Reading& reading) const {
   return std::inner_product(weights.begin(), weights.end(), reading.heights.begin(), 0.0F);
@@ -80,14 +84,11 @@ cv::Mat1f Focus::responseOf(const Responses& responses) const {
   return sum;
 }
 
-Focus focusOn(std::span<const Reading* const> readings, const Scene& scene) {
+Focus focusOn(std::span<const Witness> witnesses, const Scene& scene, const Model& model) {
   const std::vector<Detector>& detectors = scene.detectors();
-  const MeanHeights edge = meanHeightsOf(readings, MarkKind::Edge);
-  const MeanHeights notEdge = meanHeightsOf(readings, MarkKind::NotEdge);
-  float natural = kBankLevels - 1;
-  for (const Reading* reading : readings) {
-    natural = reading->kind == MarkKind::Edge ? std::min(natural, reading->naturalLevel) : natural;
-  }
+  const MeanHeights edge = meanHeightsOf(witnesses, true);
+  const MeanHeights notEdge = meanHeightsOf(witnesses, false);
+  const float natural = naturalLevelOf(witnesses);
   const float notEdgePower = kNotEdgePower * notEdge.worth / (notEdge.worth + kNotEdgeHalf);
   std::vector<float> scores(detectors.size());
   for (size_t i = 0; i < scores.size(); ++i) {
@@ -96,9 +97,7 @@ Focus focusOn(std::span<const Reading* const> readings, const Scene& scene) {
                       kExtentPower * std::log(scene.extents()[i] + 500);
     const auto level = static_cast<float>(detectors[i].level);
     scores[i] = kSharpness * std::pow(edge.worth, kTemper) * fit - kCoarserPrior * level -
-                (detectors[i].kind == 0   ? kPo
-                 : detectors[i].kind == 2 ? kPw
-                                          : 0) -
+                model.kindCosts[detectors[i].kind] -
                 kFinerPrior * square(std::max(natural - kFinerSlack - level, 0.0F));
   }
   Focus focus;

@@ -1,7 +1,8 @@
 // What the marks say about the kind and the scale of edge that the user means.
 #pragma once
 
-#include "engine/pipeline/reading.h"
+#include "engine/pipeline/guidance.h"
+#include "engine/pipeline/model.h"
 
 namespace limn {
 
@@ -15,9 +16,7 @@ struct Focus {
   [[nodiscard]] cv::Mat1f responseOf(const Responses& responses) const;
 };
 
-// How many ordinary strokes a mark is worth. Its pixels are far from independent.
-[[nodiscard]] float worthOf(const Reading& reading);
-
-[[nodiscard]] Focus focusOn(std::span<const Reading* const> readings, const Scene& scene);
+// One of the witnesses must be an edge.
+[[nodiscard]] Focus focusOn(std::span<const Witness> witnesses, const Scene& scene, const Model& model);
 
 }  // namespace limn

@@ -6,22 +6,29 @@ namespace {
 constexpr float kLeastStrength = 0.3F;  // Weaker or shorter pieces say little about the image's curves.
 constexpr int kLeastLength = 12;
 constexpr int kMostPieces = 256;
+constexpr int kMostBlanks = 12;
 constexpr int kFewestPieces = 4;
 constexpr float kPriorBias = 0.3F;
 constexpr float kBiasVariance = 0.3F;
 constexpr float kBiasMargin = 0.5F;
 constexpr float kBiasSlope = 1;
 
-// The image's own curves, thinned out evenly.
-Samples curvesIn(std::span<const Candidates> sample, const Lesson& lesson) {
+// Those that are strong and long enough to say something.
+std::vector<const Candidates::Piece*> piecesIn(std::span<const Candidates> sample, bool (*include)(Marking)) {
   std::vector<const Candidates::Piece*> pieces;
   for (const Candidates& candidates : sample) {
     for (const Candidates::Piece& piece : candidates.pieces) {
-      if (piece.strength >= kLeastStrength && piece.length >= kLeastLength) {
+      if (piece.strength >= kLeastStrength && piece.length >= kLeastLength && include(piece.marking)) {
         pieces.push_back(&piece);
       }
     }
   }
+  return pieces;
+}
+
+// The image's own curves, thinned out evenly.
+Samples curvesIn(std::span<const Candidates> sample, const Lesson& lesson) {
+  const auto pieces = piecesIn(sample, [](Marking marking) { return marking != Marking::Excluded; });
   const int count = std::min(countOf(pieces), kMostPieces);
   std::vector<Traits> traits;
   Eigen::ArrayXf weights(count);
@@ -33,12 +40,27 @@ Samples curvesIn(std::span<const Candidates> sample, const Lesson& lesson) {
   return {.values = lesson.responsesOf(traits), .weights = weights};
 }
 
-Example exampleOf(const Reading& reading, const Lesson& lesson) {
-  const std::vector<Traits>& pieces = reading.pieces.at(lesson.focus.level);
-  const float share = worthOf(reading) / static_cast<float>(pieces.size());
-  return {.isEdge = reading.kind == MarkKind::Edge,
+Example exampleOf(const Witness& witness, const Lesson& lesson) {
+  const std::vector<Traits>& pieces = witness.reading->pieces.at(lesson.focus.level);
+  const float share = witness.worth / static_cast<float>(pieces.size());
+  return {.isEdge = witness.isEdge,
           .pieces = {lesson.responsesOf(pieces), Eigen::ArrayXf::Constant(countOf(pieces), share)},
-          .strength = lesson.focus.strengthOf(reading)};
+          .strength = lesson.focus.strengthOf(*witness.reading)};
+}
+
+// The strongest ridges that the user left unmarked in checked areas are examples of what is no edge.
+void addCheckedBlanks(std::vector<Example>& examples, std::span<const Candidates> sample, float worth,
+                      const Lesson& lesson) {
+  std::vector<const Candidates::Piece*> blanks =
+      piecesIn(sample, [](Marking marking) { return marking == Marking::Checked; });
+  std::ranges::stable_sort(blanks, std::greater(), &Candidates::Piece::strength);
+  blanks.resize(std::min(countOf(blanks), kMostBlanks));
+  for (const Candidates::Piece* piece : blanks) {
+    const float share = std::min(worth / static_cast<float>(blanks.size()), 0.5F);
+    examples.push_back({.isEdge = false,
+                        .pieces = {lesson.responsesOf({&piece->traits, 1}), Eigen::ArrayXf::Constant(1, share)},
+                        .strength = piece->strength});
+  }
 }
 
 std::vector<Columns> columnsOf(std::span<const Filter> filters) {
@@ -73,13 +95,11 @@ float biasFrom(std::span<const Example> examples, const Families& families) {
   return low;
 }
 
-std::vector<Polyline> coursesOf(std::span<const Reading* const> readings, MarkKind kind, int level) {
+std::vector<Polyline> coursesOf(std::span<const Witness> witnesses, bool isEdge, int level) {
   std::vector<Polyline> lines;
-  for (const Reading* reading : readings) {
-    for (const Polyline& line : reading->course) {
-      if (reading->kind == kind) {
-        lines.push_back(transformed(line, 1 / scaleOf(level)));
-      }
+  for (const Witness& witness : witnesses) {
+    if (witness.isEdge == isEdge && !witness.isBulk) {
+      lines.push_back(transformed(witness.reading->course, 1 / scaleOf(level)));
     }
   }
   return lines;
@@ -99,8 +119,8 @@ Eigen::ArrayXXf Lesson::responsesOf(std::span<const Traits> pieces) const {
   });
 }
 
-Lesson learn(const Model& model, Focus focus, std::span<const Reading* const> readings,
-             std::span<const Candidates> sample, Stages stages) {
+Lesson learn(const Model& model, Focus focus, const Guidance& guidance, std::span<const Candidates> sample,
+             Stages stages) {
   Lesson lesson{.kinds = model.bank->kinds(),
                 .focus = std::move(focus),
                 .filters = model.filters,
@@ -109,9 +129,10 @@ Lesson learn(const Model& model, Focus focus, std::span<const Reading* const> re
                 .dictionary = model.dictionary,
                 .affinity = {}};
   std::vector<Example> examples;
-  for (const Reading* reading : readings) {
-    examples.push_back(exampleOf(*reading, lesson));
+  for (const Witness& witness : guidance.witnesses) {
+    examples.push_back(exampleOf(witness, lesson));
   }
+  addCheckedBlanks(examples, sample, guidance.bulkWorth, lesson);
   const Samples curves = curvesIn(sample, lesson);
   if (stages.refitMixtures && curves.values.rows() >= kFewestPieces) {
     lesson.families = Families(curves, examples, columnsOf(lesson.filters));
@@ -119,8 +140,8 @@ Lesson learn(const Model& model, Focus focus, std::span<const Reading* const> re
   }
   lesson.bias = biasFrom(examples, lesson.families);
   if (stages.rebuildDictionary) {
-    lesson.dictionary = rebuilt(std::move(lesson.dictionary), coursesOf(readings, MarkKind::Edge, lesson.focus.level),
-                                coursesOf(readings, MarkKind::NotEdge, lesson.focus.level));
+    lesson.dictionary = rebuilt(std::move(lesson.dictionary), coursesOf(guidance.witnesses, true, lesson.focus.level),
+                                coursesOf(guidance.witnesses, false, lesson.focus.level));
   }
   lesson.affinity = affinityOf(lesson.dictionary, model.sigmaSquared);
   return lesson;

@@ -25,7 +25,7 @@ struct Lesson {
 };
 
 // `sample` holds the candidates in the scene's sample windows.
-[[nodiscard]] Lesson learn(const Model& model, Focus focus, std::span<const Reading* const> readings,
+[[nodiscard]] Lesson learn(const Model& model, Focus focus, const Guidance& guidance,
                            std::span<const Candidates> sample, Stages stages);
 
 }  // namespace limn

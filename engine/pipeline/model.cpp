@@ -3,6 +3,8 @@
 namespace limn {
 namespace {
 
+constexpr float kWallCost = 0.7F;
+constexpr float kObjectCost = 0;
 constexpr float kSigmaSquaredPerPixel = 0.2F;
 
 }  // namespace
@@ -10,7 +12,14 @@ constexpr float kSigmaSquaredPerPixel = 0.2F;
 Model builtInModel(std::string_view onnx, int cellSize) {
   std::vector<Filter> filters(kFilters.size());
   std::ranges::transform(kFilters, filters.begin(), &FilterInfo::filter);
-  return {.bank = std::make_shared<Bank>(readOnnx(onnx)),
+  const auto bank = std::make_shared<Bank>(readOnnx(onnx));
+  // These respond to steps and lines alike, so a stroke that fits a plainer kind as well means that one.
+  std::vector<float> kindCosts;
+  for (const std::string& kind : bank->kinds()) {
+    kindCosts.push_back(kind == "wall" ? kWallCost : kind == "object" ? kObjectCost : 0);
+  }
+  return {.bank = bank,
+          .kindCosts = kindCosts,
           .filters = filters,
           .dictionary = builtInDictionary(cellSize),
           .sigmaSquared = kSigmaSquaredPerPixel * static_cast<float>(cellSize)};

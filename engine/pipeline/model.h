@@ -11,9 +11,10 @@ namespace limn {
 // What the engine knows before it has seen a mark.
 struct Model {
   std::shared_ptr<const Bank> bank;
-  std::vector<Filter> filters;  // The responses that the mixtures are fitted to.
-  Dictionary dictionary;        // It sets the cell size.
-  float sigmaSquared;           // Of the affinity between patches.
+  std::vector<float> kindCosts;  // For each of the bank's kinds, nats against it.
+  std::vector<Filter> filters;   // The responses that the mixtures are fitted to.
+  Dictionary dictionary;         // It sets the cell size.
+  float sigmaSquared;            // Of the affinity between patches.
 };
 
 inline constexpr int kDefaultCellSize = 6;

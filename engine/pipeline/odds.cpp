@@ -12,7 +12,6 @@ constexpr float kEdgeTarget = 1;  // Marks pull their strand until its marked pa
 constexpr float kNotEdgeTarget = 1.5F;
 constexpr float kMostLift = 3;
 constexpr float kPastJunction = 0.6F;
-constexpr int kFewestMarkedLinks = 2;  // Fewer, and the mark only crosses the strand.
 
 // A curve keeps to its family, even where another that runs along it spoils one piece's traits.
 Eigen::ArrayXf pooledAlongStrands(const Eigen::ArrayXf& ofPieces, const Candidates& candidates) {
@@ -27,6 +26,8 @@ Eigen::ArrayXf pooledAlongStrands(const Eigen::ArrayXf& ofPieces, const Candidat
   }
   return pooled;
 }
+
+bool pullsItsStrand(Marking marking) { return marking == Marking::Edge || marking == Marking::NotEdge; }
 
 bool meetsAnEdge(const Candidates& candidates, std::span<const float> logOdds, Arc arriving, Arc leaving) {
   return std::ranges::any_of(candidates.graph.arcsFrom(candidates.graph.from(leaving)), [&](Arc other) {
@@ -43,13 +44,11 @@ void carryAlong(const Strand& strand, const Candidates& candidates, std::span<co
   for (size_t i = 0; i < strand.size(); ++i) {
     const int link = strand[i].link;
     const Marking marking = candidates.markings[link];
-    if (marking != Marking::None) {
+    if (pullsItsStrand(marking)) {
       markedTotal += logOdds[link];
-      if (++marked >= kFewestMarkedLinks) {
-        const float mean = markedTotal / static_cast<float>(marked);
-        pull = marking == Marking::Edge ? std::clamp(kEdgeTarget - mean, 0.0F, kMostLift)
-                                        : std::min(-kNotEdgeTarget - mean, 0.0F);
-      }
+      const float mean = markedTotal / static_cast<float>(++marked);
+      pull = marking == Marking::Edge ? std::clamp(kEdgeTarget - mean, 0.0F, kMostLift)
+                                      : std::min(-kNotEdgeTarget - mean, 0.0F);
       continue;
     }
     markedTotal = 0;
@@ -81,7 +80,7 @@ std::vector<float> logOddsOf(const Candidates& candidates, const Lesson& lesson)
 
   std::vector<float> pulls(logOdds.size());
   for (const Strand& strand : candidates.strands) {
-    if (std::ranges::any_of(strand, [&](Arc arc) { return candidates.markings[arc.link] != Marking::None; })) {
+    if (std::ranges::any_of(strand, [&](Arc arc) { return pullsItsStrand(candidates.markings[arc.link]); })) {
       Strand backwards(strand.size());
       std::ranges::transform(strand, backwards.rbegin(), &Arc::reversed);
       carryAlong(strand, candidates, logOdds, pulls);

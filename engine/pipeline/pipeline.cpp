@@ -1,41 +1,37 @@
 #include "engine/pipeline/pipeline.h"
 
 #include <map>
+#include <set>
 
 #include "engine/core/stop.h"
-#include "engine/pipeline/tile_beliefs.h"
+#include "engine/pipeline/inference.h"
+#include "engine/pipeline/proposals.h"
 
 namespace limn {
 namespace {
 
-constexpr int kMostDoubts = 8;
-constexpr double kStitchReach = 2;
+constexpr int kMostBulkReadings = 16;  // Of each kind in each class.
 
 // Names all that a reading depends on.
 Fingerprint keyOf(const Mark& mark) {
-  Fingerprint key = std::hash<std::string>()(mark.label);
-  for (const Polyline& line : mark.settled) {
-    key = fingerprintOf(line, key);
-  }
-  return key ^ mark.fingerprint();
+  return fingerprintOf(mark.settled, mark.fingerprint() + (mark.pinned[0] ? 1 : 0) + (mark.pinned[1] ? 2 : 0));
 }
 
-struct Inference {
-  std::shared_ptr<const Lesson> lesson;
-  std::vector<TileBeliefs> tiles;
-};
-
-std::vector<Point> greatestDoubts(std::span<const TileBeliefs> tiles, double apart) {
-  std::vector<TileBeliefs::Doubt> doubts;
-  for (const TileBeliefs& tile : tiles) {
-    std::ranges::copy(tile.doubts(), std::back_inserter(doubts));
+// The slice's marks inside the image, in an order that edits do not change.
+std::vector<ReadMark> orderedMarks(const Snapshot& snapshot) {
+  std::multimap<std::pair<Fingerprint, std::string>, Mark> ordered;
+  for (const Mark& whole : snapshot.marks) {
+    for (Mark& mark :
+         whole.slice == snapshot.slice ? partsInside(whole, snapshot.image->size()) : std::vector<Mark>()) {
+      ordered.emplace(std::pair(mark.fingerprint(), mark.label), std::move(mark));
+    }
   }
-  std::vector<Point> places;
-  while (!doubts.empty() && places.size() < kMostDoubts) {
-    const Point place = places.emplace_back(std::ranges::max(doubts, {}, &TileBeliefs::Doubt::entropy).place);
-    std::erase_if(doubts, [&](const TileBeliefs::Doubt& doubt) { return cv::norm(doubt.place - place) < apart; });
+  std::vector<ReadMark> marks;
+  marks.reserve(ordered.size());
+  for (auto& [key, mark] : ordered) {
+    marks.push_back({std::move(mark)});
   }
-  return places;
+  return marks;
 }
 
 }  // namespace
@@ -44,63 +40,52 @@ class Pipeline::Caches {
  public:
   explicit Caches(Scene scene) : scene_(std::move(scene)) {}
 
-  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] Scene& scene() { return scene_; }
 
-  // Of the marks that touch the image, by their fingerprints: an order that edits do not change.
-  std::map<Fingerprint, const Reading*> readingsOf(const Snapshot& snapshot, const std::stop_token& stop) {
-    std::map<Fingerprint, const Reading*> readings;
-    for (const Mark& mark : snapshot.marks) {
-      if (mark.slice != snapshot.slice) {
-        continue;
-      }
-      auto entry = readings_.find(keyOf(mark));
-      if (entry == readings_.end()) {
-        throwIfStopped(stop);
-        entry = readings_.emplace(keyOf(mark), read(mark, scene_, stop)).first;
-      }
-      if (!entry->second.course.empty()) {
-        readings[mark.fingerprint()] = &entry->second;
+  // Reads the marks that teach or need snapping. Of bulk decisions a few stand for all.
+  std::vector<ReadMark> readMarks(const Snapshot& snapshot, const std::stop_token& stop) {
+    std::vector<ReadMark> marks = orderedMarks(snapshot);
+    std::map<std::pair<std::string, MarkKind>, int> bulkCounts;
+    for (auto& [mark, reading] : marks) {
+      const bool teaches =
+          mark.teaching == Teaching::Full ||
+          (mark.teaching == Teaching::Bulk && ++bulkCounts[{mark.label, mark.kind}] <= kMostBulkReadings);
+      if (teaches || (!mark.exact && mark.settled.empty())) {
+        auto entry = readings_.find(keyOf(mark));
+        if (entry == readings_.end()) {
+          throwIfStopped(stop);
+          entry = readings_.emplace(keyOf(mark), read(mark, scene_, stop)).first;
+        }
+        reading = &entry->second;
       }
     }
-    return readings;
+    return marks;
   }
 
-  const Inference& inferenceFrom(const std::vector<const Reading*>& readings, const Snapshot& snapshot,
-                                 const std::stop_token& stop) {
-    const auto key = std::tuple(readings, snapshot.model, snapshot.settings.stages);
-    if (key != inferenceKey_) {
-      inferenceKey_ = {};
-      inference_ = {};  // Its memory is needed for the next.
-      inference_ = infer(readings, snapshot, stop);
-      inferenceKey_ = key;
+  // For each class that has an edge to learn from.
+  const std::map<std::string, Inference>& inferences(std::span<const ReadMark> marks, const Snapshot& snapshot,
+                                                     const std::stop_token& stop) {
+    std::set<std::string> labels;
+    for (const auto& [mark, reading] : marks) {
+      if (reading != nullptr && mark.kind == MarkKind::Edge && mark.teaching != Teaching::None) {
+        labels.insert(mark.label);
+      }
     }
-    return inference_;
+    std::erase_if(inferences_, [&labels](const auto& entry) { return !labels.contains(entry.first); });
+    for (const std::string& label : labels) {
+      Question question{guidanceFor(label, marks, areasOn(snapshot)), snapshot.model, snapshot.settings.stages};
+      if (const auto old = inferences_.find(label); old == inferences_.end() || old->second.question != question) {
+        inferences_.erase(label);  // Its memory is needed for the next.
+        inferences_.emplace(label, infer(std::move(question), scene_, stop));
+      }
+    }
+    return inferences_;
   }
 
  private:
-  Inference infer(std::span<const Reading* const> readings, const Snapshot& snapshot, const std::stop_token& stop) {
-    const Stages stages = snapshot.settings.stages;
-    const Focus focus = focusOn(readings, scene_);
-    std::vector<Candidates> sample;
-    for (const auto& responses : scene_.sample()) {
-      sample.push_back(candidatesIn(*responses, focus, readings));
-      throwIfStopped(stop);
-    }
-    Inference inference{.lesson = std::make_shared<Lesson>(learn(*snapshot.model, focus, readings, sample, stages)),
-                        .tiles = {}};
-    for (const Tile& tile : scene_.tiles()) {
-      const bool isSample = tile.window == scene_.sample().front()->window;
-      Candidates candidates =
-          isSample ? std::move(sample.front()) : candidatesIn(*scene_.responses(tile, stop), focus, readings);
-      inference.tiles.emplace_back(tile, std::move(candidates), inference.lesson, stages, stop);
-    }
-    return inference;
-  }
-
   Scene scene_;
   std::map<Fingerprint, Reading> readings_;
-  std::tuple<std::vector<const Reading*>, std::shared_ptr<const Model>, Stages> inferenceKey_;
-  Inference inference_;
+  std::map<std::string, Inference> inferences_;
 };
 
 Pipeline::Pipeline(int tileSide) : tileSide_(tileSide) {}
@@ -117,43 +102,30 @@ void Pipeline::open(const Snapshot& snapshot, const std::stop_token& stop) {
 Result Pipeline::run(const Snapshot& snapshot, const std::stop_token& stop) {
   open(snapshot, stop);
   Result result;
-  std::vector<const Reading*> readings;
-  for (const auto& [fingerprint, reading] : caches_->readingsOf(snapshot, stop)) {
-    readings.push_back(reading);
-    for (const Polyline& line :
-         reading->kind == MarkKind::Edge ? std::span(reading->course) : std::span<const Polyline>()) {
-      result.curves.push_back({.id = fingerprintOf(line, fingerprint),
-                               .state = CurveState::Drawn,
-                               .points = line,
-                               .label = reading->label,
-                               .slice = snapshot.slice,
-                               .mark = fingerprint});
+  const std::vector<ReadMark> marks = caches_->readMarks(snapshot, stop);
+  for (const ReadMark& read : marks) {
+    if (read.mark.kind == MarkKind::Edge) {
+      Mark settled = read.mark;
+      settled.settled = read.course();
+      result.curves.push_back(curveOf(settled));
     }
   }
-  if (result.curves.empty()) {
+  if (snapshot.detail == Detail::Snapping) {
     return result;
   }
 
-  const Inference& inference = caches_->inferenceFrom(readings, snapshot, stop);
-  std::vector<TileContours> contours;
-  for (const TileBeliefs& tile : inference.tiles) {
-    throwIfStopped(stop);
-    contours.push_back(tile.contours(static_cast<float>(1 - snapshot.settings.sensitivity)));
-    if (snapshot.detail != Detail::Curves) {
+  const std::map<std::string, Inference>& inferences = caches_->inferences(marks, snapshot, stop);
+  std::ranges::move(proposalsFrom(inferences, snapshot, stop), std::back_inserter(result.curves));
+  if (const auto shown = inferences.find(snapshot.shownLabel); shown != inferences.end()) {
+    result.lesson = shown->second.lesson;
+    result.doubts = greatestDoubts(shown->second);
+    for (const TileBeliefs& tile :
+         snapshot.detail >= Detail::Maps ? std::span(shown->second.tiles) : std::span<const TileBeliefs>()) {
       result.maps.push_back(tile.maps(snapshot.detail == Detail::Replay, stop));
     }
+  } else if (snapshot.detail >= Detail::Maps) {
+    result.maps = untaughtMaps(caches_->scene(), stop);
   }
-  const double scale = scaleOf(inference.lesson->focus.level);
-  for (Contour& contour : stitched(contours, snapshot.image->size(), kStitchReach * scale)) {
-    Polyline points = rounded(std::move(contour.points));
-    const Fingerprint id = fingerprintOf(points, snapshot.slice);
-    result.curves.push_back({.id = id,
-                             .points = std::move(points),
-                             .probability = std::round(1000 * contour.probability) / 1000,
-                             .slice = snapshot.slice});
-  }
-  result.doubts = greatestDoubts(inference.tiles, 2 * kPieceLength * scale);
-  result.lesson = inference.lesson;
   return result;
 }
 

@@ -52,35 +52,27 @@ Polyline snappedPart(const Responses& responses, const Polyline& part, double re
   return responses.toImage(snappedTo(responses.planes[best], lines.at(level), reach / scaleOf(level)), level);
 }
 
-std::vector<Polyline> courseOf(const Mark& mark, Scene& scene, const std::stop_token& stop) {
-  const cv::Rect2d bounds({}, cv::Size2d(scene.size()));
-  std::vector<Polyline> course;
-  for (const Polyline& line : mark.settled.empty() ? std::vector<Polyline>{mark.points} : mark.settled) {
-    std::ranges::move(clipped(line, bounds), std::back_inserter(course));
-  }
+Polyline courseOf(const Mark& mark, Scene& scene, const std::stop_token& stop) {
   if (mark.exact || !mark.settled.empty()) {
-    return course;
+    return mark.settled.empty() ? mark.points : mark.settled;
   }
-  for (Polyline& stretch : course) {
-    Polyline snapped;
-    forEachPart(stretch, scene, stop, [&](const Responses& responses, const Polyline& part) {
-      for (const Point point : snappedPart(responses, part, mark.reach)) {
-        snapped.emplace_back(std::clamp(point.x, 0.0, bounds.width), std::clamp(point.y, 0.0, bounds.height));
-      }
-    });
-    stretch = rounded(simplified(snapped, kTolerance));
-  }
-  return course;
+  const cv::Size2d size = scene.size();
+  Polyline course;
+  forEachPart(mark.points, scene, stop, [&](const Responses& responses, const Polyline& part) {
+    for (const Point point : snappedPart(responses, part, mark.reach)) {
+      course.emplace_back(std::clamp(point.x, 0.0, size.width), std::clamp(point.y, 0.0, size.height));
+    }
+  });
+  course.front() = mark.pinned[0] ? mark.points.front() : course.front();
+  course.back() = mark.pinned[1] ? mark.points.back() : course.back();
+  return tidied(simplified(course, kTolerance));
 }
 
 }  // namespace
 
 Reading read(const Mark& mark, Scene& scene, const std::stop_token& stop) {
-  Reading reading{.kind = mark.kind,
-                  .label = mark.label,
-                  .course = courseOf(mark, scene, stop),
-                  .heights = std::vector<float>(scene.detectors().size()),
-                  .pieces = {}};
+  Reading reading{
+      .course = courseOf(mark, scene, stop), .heights = std::vector<float>(scene.detectors().size()), .pieces = {}};
   const auto readPart = [&reading](const Responses& responses, const Polyline& part) {
     const auto lines = atEachLevel(responses, part);
     reading.length += countOf(part);
@@ -97,9 +89,7 @@ Reading read(const Mark& mark, Scene& scene, const std::stop_token& stop) {
       });
     }
   };
-  for (const Polyline& stretch : reading.course) {
-    forEachPart(stretch, scene, stop, readPart);
-  }
+  forEachPart(reading.course, scene, stop, readPart);
   for (float& height : reading.heights) {
     height /= static_cast<float>(std::max(reading.length, 1.0));
   }

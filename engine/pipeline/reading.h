@@ -8,15 +8,14 @@ namespace limn {
 
 // What lies under one mark. It depends on no other mark, so it is computed once.
 struct Reading {
-  MarkKind kind = MarkKind::Edge;
-  std::string label;
-  std::vector<Polyline> course;  // Snapped unless exact: the mark's stretches inside the image.
+  Polyline course;  // Snapped unless exact.
   double length = 0;
   float naturalLevel = kBankLevels;
   std::vector<float> heights;                           // Each detector's mean probability along it.
   std::array<std::vector<Traits>, kBankLevels> pieces;  // As seen at each level.
 };
 
+// The mark lies inside the image.
 [[nodiscard]] Reading read(const Mark& mark, Scene& scene, const std::stop_token& stop);
 
 }  // namespace limn

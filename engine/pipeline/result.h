@@ -10,15 +10,16 @@ struct Lesson;
 
 // One tile's beliefs as pictures, with 255 for 1.
 struct TileMaps {
-  cv::Rect core;     // The part of the image that they are good for.
-  cv::Rect2d place;  // The part of the image that they cover.
-  cv::Mat1b probability;
-  cv::Mat1b uncertainty;
-  std::vector<cv::Mat1b> sweeps;  // For a replay: the probability before the first sweep and after each.
+  cv::Rect core;            // The part of the image that they are good for.
+  cv::Rect2d place;         // The part of the image that they cover.
+  cv::Mat1b guide{};        // For tracing: the detectors' response, raised along the likely edges.
+  cv::Mat1b probability{};  // These are empty until the class has a mark.
+  cv::Mat1b uncertainty{};
+  std::vector<cv::Mat1b> sweeps{};  // For a replay: the probability before the first sweep and after each.
 };
 
 struct Result {
-  std::vector<Curve> curves;             // The drawn ones, then the proposals.
+  std::vector<Curve> curves;             // One for each edge mark, snapped, then the proposals.
   std::vector<Point> doubts;             // Where a stroke would teach the most, best first.
   std::vector<TileMaps> maps;            // If the snapshot asked for them.
   std::shared_ptr<const Lesson> lesson;  // Null until there is an edge mark in the image.

@@ -14,9 +14,11 @@ struct Stages {
 struct Settings {
   static constexpr double kLeastSensitivity = 0.05;
   static constexpr double kMostSensitivity = 0.95;
+  static constexpr double kMostShortest = 300;
 
   // Edges are proposed where their probability is at least 1 - sensitivity.
   double sensitivity = 0.5;
+  double shortest = 0;   // Proposals shorter than this many pixels are left out.
   bool denoise = false;  // Work from the image and the gradient field that the Beltrami flow estimates.
   Stages stages{};
 

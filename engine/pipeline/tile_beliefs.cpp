@@ -22,7 +22,7 @@ constexpr float kSweeps = 4;
 constexpr double kTolerance = 0.1;
 
 float ratioOf(float logOdds, Marking marking) {
-  if (marking != Marking::None) {
+  if (marking != Marking::None && marking != Marking::Ignored && marking != Marking::Excluded) {
     return marking == Marking::Edge ? kMarkedRatio : -kMarkedRatio;
   }
   return kLengthBonus + kPixelShare * std::clamp(logOdds, -kMostLogOdds, kMostLogOdds);
@@ -129,12 +129,30 @@ std::vector<TileBeliefs::Doubt> TileBeliefs::doubts() const {
   return ofPieces;
 }
 
+cv::Mat1b TileBeliefs::guide() const {
+  cv::Mat1b heights;
+  candidates_.response.convertTo(heights, CV_8U, 150);
+  const cv::Mat1b plain = heights.clone();
+  for (int link = 0; link < countOf(probabilities_); ++link) {
+    // In proportion across the ridge, so that its crest stays where it is.
+    for (const Point point : candidates_.graph.pointsOf(link)) {
+      const cv::Rect around = grown({pixelAt(point), cv::Size(1, 1)}, 2) & cv::Rect({}, heights.size());
+      for (int k = 0; k < around.area(); ++k) {
+        const cv::Point pixel = around.tl() + cv::Point(k % around.width, k / around.width);
+        heights(pixel) = cv::saturate_cast<uchar>(plain(pixel) * (0.6 + 1.1 * probabilities_[link]));
+      }
+    }
+  }
+  return heights;
+}
+
 TileMaps TileBeliefs::maps(bool withSweeps, const std::stop_token& stop) const {
   std::vector<Grids> sweeps;
   const Grids grids = infer(withSweeps ? &sweeps : nullptr, stop);
   const cv::Size size = candidates_.response.size();
   TileMaps maps{.core = tile_.core,
                 .place = {tile_.window.tl(), cv::Size2d(size) * scale()},
+                .guide = guide(),
                 .probability = pictureOf(grids, lesson_->dictionary, size, addProbabilities),
                 .uncertainty = pictureOf(grids, lesson_->dictionary, size, addEntropies),
                 .sweeps = {}};

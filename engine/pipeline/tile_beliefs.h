@@ -29,6 +29,7 @@ class TileBeliefs {
   // If `sweeps` is given, it receives the beliefs before the first sweep and after each.
   [[nodiscard]] Grids infer(std::vector<Grids>* sweeps, const std::stop_token& stop) const;
   [[nodiscard]] cv::Mat1f ratios() const;
+  [[nodiscard]] cv::Mat1b guide() const;
   [[nodiscard]] double scale() const { return scaleOf(lesson_->focus.level); }
 
   Tile tile_;

@@ -1,11 +1,8 @@
-#include "app/formats/annotation.h"
-
-#include <sys/resource.h>
-
 #include <QDir>
 #include <QStringEncoder>
-#include <csignal>
 
+#include "app/formats/annotation_file.h"
+#include "tests/support/full_disk.h"
 #include "tests/support/workspace.h"
 
 namespace limn {
@@ -14,14 +11,21 @@ namespace {
 class AnnotationFile : public Workspace {
  protected:
   AnnotationFile() {
-    annotation.marks = {
-        {.points = {{1.25, 2}, {30.1, 1e-3}}, .reach = 7, .label = "a \"<b>\" 試", .settled = {{{1, 2}, {30, 1}}}},
-        {.kind = MarkKind::NotEdge, .points = {{5, 6}}, .exact = true}};
-    annotation.curves = {{.id = ~0ULL,
-                          .state = CurveState::Drawn,
-                          .points = {{1, 2}, {30, 1}},
-                          .mark = annotation.marks[0].fingerprint()},
-                         {.id = 7, .points = {{3, 4}, {5, 6.75}}, .probability = 0.625F}};
+    const std::string odd = "a \"<b>\" 試";
+    annotation.curves = {
+        curveOf(Mark{.points = {{1.25, 2}, {30.1, 1e-3}},
+                     .reach = 7,
+                     .pinned = {false, true},
+                     .label = odd,
+                     .settled = {{1, 2}, {30, 1}},
+                     .id = 1}),
+        curveOf(Mark{.kind = MarkKind::NotEdge, .points = {{5, 6}}, .exact = true, .id = 2}),
+        {.id = 7, .points = {{3, 4}, {5, 6.75}}, .probability = 0.625F},
+        {.id = ~0ULL, .state = CurveState::Rejected, .points = {{9, 9}, {20, 9}}, .teaching = Teaching::None}};
+    annotation.setup.classes.push_back({odd, Qt::red, false, true});
+    annotation.setup.areas = {{AreaKind::Excluded, outlineOf({4, 5, 20, 10})}};
+    annotation.setup.settings = {.sensitivity = 0.35, .shortest = 20, .denoise = true};
+    annotation.setup.calibration = {0.25, 0.5, "µm"};
   }
 
   [[nodiscard]] auto reading(const QByteArray& text) const {
@@ -35,8 +39,7 @@ class AnnotationFile : public Workspace {
 
   const QByteArray line = R"({"type":"LineString","coordinates":[[1,2,9],[3,4]]})";
   QString file = image + kAnnotationSuffix;
-  Annotation annotation{
-      .imagePath = image, .imageSize = kSize, .settings = {.sensitivity = 0.35}, .curvesAreCurrent = true};
+  Annotation annotation{.imagePath = image, .imageSize = kSize, .curvesAreCurrent = true};
 };
 
 TEST_F(AnnotationFile, ComesBackWholeFromAMovedFolder) {
@@ -46,9 +49,8 @@ TEST_F(AnnotationFile, ComesBackWholeFromAMovedFolder) {
   ASSERT_TRUE(QDir().rename(path("old"), path("new")));
   const Annotation loaded = readAnnotation(path("new/notes/a.limn.json"));
   EXPECT_EQ(loaded.imagePath, path("new/a.png"));
-  EXPECT_EQ(loaded.marks, annotation.marks);
   EXPECT_EQ(loaded.curves, annotation.curves);
-  EXPECT_EQ(loaded.settings, annotation.settings);
+  EXPECT_EQ(loaded.setup, annotation.setup);
 }
 
 TEST_F(AnnotationFile, ADamagedOrNewerOneIsRefusedByNameAndKept) {
@@ -56,7 +58,7 @@ TEST_F(AnnotationFile, ADamagedOrNewerOneIsRefusedByNameAndKept) {
   const QByteArray good = contentsOf(file);
   for (const auto& [bytes, cause] : {std::pair(good.left(good.size() / 2), "damaged"),
                                      {QByteArray(good).replace("\"version\":", "\"version\":9"), "newer version"},
-                                     {QByteArray(good).replace("\"mark\":0", "\"mark\":5"), "feature 3"}}) {
+                                     {QByteArray(good).replace("proposed", "pondered"), "feature 5"}}) {
     write("waves.png.limn.json", bytes);
     EXPECT_THAT([&] { std::ignore = readAnnotation(file); },
                 testing::AllOf(failsWith("waves.png.limn.json"), failsWith(cause)));
@@ -68,14 +70,11 @@ TEST_F(AnnotationFile, ADamagedOrNewerOneIsRefusedByNameAndKept) {
 TEST_F(AnnotationFile, AFullDiskLeavesTheOldOneWhole) {
   writeAnnotation(file, annotation);
   const QByteArray old = contentsOf(file);
-  rlimit usual{};
-  getrlimit(RLIMIT_FSIZE, &usual);
-  const rlimit none{0, usual.rlim_max};
-  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &none);
-  const bool refused = testing::Value([&] { writeAnnotation(file, annotation); }, failsWith("cannot write"));
-  setrlimit(RLIMIT_FSIZE, &usual);
-  EXPECT_TRUE(refused);
+  const auto writeToFullDisk = [this] {
+    const FullDisk full;
+    writeAnnotation(file, annotation);
+  };
+  EXPECT_THAT(writeToFullDisk, failsWith("cannot write"));
   EXPECT_EQ(contentsOf(file), old);
   EXPECT_EQ(QDir(folder.path()).entryList(QDir::Files).size(), 2);
 }
@@ -84,8 +83,8 @@ TEST_F(AnnotationFile, MarksAreReadAsEditorsSaveThem) {
   const QByteArray text = collection(R"("kind":"Not-Edge","exact":null,"note":1)", line);
   const QByteArray wide = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(text));
   for (const QByteArray& bytes : {text, QByteArray("\xEF\xBB\xBF" + text + "\r\n"), wide}) {
-    EXPECT_THAT(readMarks(write("m.json", bytes)).marks,
-                testing::ElementsAre(Mark{.kind = MarkKind::NotEdge, .points = {{1, 2}, {3, 4}}}));
+    EXPECT_THAT(readMarks(write("m.json", bytes)).curves,
+                testing::ElementsAre(curveOf(Mark{.kind = MarkKind::NotEdge, .points = {{1, 2}, {3, 4}}})));
   }
 }
 

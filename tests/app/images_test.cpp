@@ -64,6 +64,25 @@ TEST_F(Images, BlackOnATransparentGroundStaysVisible) {
   EXPECT_THAT(valuesOf(path("clear.png")), testing::ElementsAre(0, 128));
 }
 
+TEST_F(Images, CalibrationComesFromImageJOrOmeAndPrintResolutionIsKeptApart) {
+  const auto scaleWith = [this](const char* description) {
+    TIFF* tiff = TIFFOpen(qPrintable(writeTiff(stored, {{TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH}})), "r+");
+    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 4.0);
+    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 2.0);
+    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description);
+    TIFFRewriteDirectory(tiff);
+    TIFFClose(tiff);
+    return openImage(path("a.tif"))->scale();
+  };
+  EXPECT_EQ(scaleWith("ImageJ=1.53t\nunit=micron\n").measured, (Calibration{0.25, 0.5, "µm"}));
+  EXPECT_EQ(
+      scaleWith(R"(<o:OME xmlns:o="x"><o:Image><o:Pixels PhysicalSizeX="0.1" PhysicalSizeY="0.2"/></o:Image></o:OME>)")
+          .measured,
+      (Calibration{0.1, 0.2, "µm"}));
+  EXPECT_EQ(scaleWith("a scan").measured, std::nullopt);
+  EXPECT_EQ(scaleWith("a scan").printed, (Calibration{6.35, 12.7, "mm"}));
+}
+
 TEST_F(Images, BadFilesAreRefusedByCause) {
   QBuffer jpeg;
   ASSERT_TRUE(viewOf(pixels, QImage::Format_Grayscale8).save(&jpeg, "jpeg"));

@@ -1,7 +1,7 @@
 #include <QJsonDocument>
 #include <opencv2/core.hpp>
 
-#include "app/formats/annotation.h"
+#include "app/formats/annotation_file.h"
 #include "app/formats/geojson.h"
 #include "tests/support/command.h"
 #include "tests/support/workspace.h"
@@ -24,8 +24,13 @@ class Propagate : public Workspace {
     EXPECT_EQ(contentsOf(path(output)), before);
   }
 
-  QString marks = write("marks.geojson",
-                        featureCollection({}, {featureOf(strokeAlong(waves[0], 40, 100).points, {{"kind", "edge"}})}));
+  QString writeEdgeMark(const Polyline& line) {
+    FeatureCollection features;
+    features.addLine(line, {{"kind", "edge"}});
+    return write("marks.geojson", std::move(features).text());
+  }
+
+  QString marks = writeEdgeMark(strokeAlong(waves[0], 40, 100).points);
 };
 
 TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
@@ -43,7 +48,7 @@ TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
 
   const QJsonArray features = readFeatureCollection(path("out.geojson"))["features"].toArray();
   ASSERT_EQ(features.size(), curves.size());
-  EXPECT_EQ(curveOf(features.last().toObject()), curves.back());
+  EXPECT_EQ(curveOf(features.last().toObject()).points, curves.back().points);
 }
 
 TEST_F(Propagate, ASavedAnnotationGivesTheSameResultAgain) {
@@ -61,8 +66,8 @@ TEST_F(Propagate, PrintsTimingsAsOneObject) {
 }
 
 TEST_F(Propagate, SaysWhenMarksMissTheImage) {
-  marks = write("far.geojson", featureCollection({}, {featureOf({{5e5, 4e6}, {5e5, 4.1e6}}, {{"kind", "edge"}})}));
-  EXPECT_THAT(propagate("out.png").errors, testing::HasSubstr("1 of 1 marks lie outside"));
+  marks = writeEdgeMark({{5e5, 4e6}, {5e5, 4.1e6}});
+  EXPECT_THAT(propagate("out.png").errors, testing::HasSubstr("outside the image were passed over: 1"));
 }
 
 TEST_F(Propagate, RefusesInOneLineAndWritesNothing) {

@@ -63,10 +63,10 @@ void windowStroke(benchmark::State& state) {
   Driver driver;
   driver.open(folder.filePath("scene.png"));
   driver.drag(scene.stroke(0).points);
-  driver.settle();
+  driver.waitForProposals();
   for (int number = 1; state.KeepRunning(); ++number) {
     driver.drag(scene.stroke(number).points);
-    driver.settle();
+    driver.waitForProposals();
   }
 }
 

@@ -143,8 +143,8 @@ TEST(Pipeline, SnapsAShakyMarkButNeverAnExactOrSettledOne) {
   Mark mark = firstWaveStroke();
   mark.points = transformed(mark.points, 1, {0, 2});
   EXPECT_LT(meanDistance({curvesOf(drawing.snapshot({mark})).front()}, wave(10, 200, 30)), 0.2);
-  mark.settled = {{{50, 33}, {90, 34}}};
-  EXPECT_EQ(curvesOf(drawing.snapshot({mark})).front().points, mark.settled.front());
+  mark.settled = {{50, 33}, {90, 34}};
+  EXPECT_EQ(curvesOf(drawing.snapshot({mark})).front().points, mark.settled);
   mark.settled = {};
   mark.exact = true;
   EXPECT_EQ(curvesOf(drawing.snapshot({mark})).front().points, mark.points);
@@ -204,8 +204,9 @@ TEST(Pipeline, TakesAnyRangeAndNumberOfChannels) {
 
 TEST(Pipeline, TakesAnotherCellSizeAndThePapersTwoFilters) {
   Snapshot snapshot = darkWaves({200, 160}).snapshot({firstWaveStroke()});
-  snapshot.model = std::make_shared<Model>(testModel()->bank, std::vector{Filter::Laplacian, Filter::Gradient},
-                                           builtInDictionary(20), 8.0F);
+  snapshot.model =
+      std::make_shared<Model>(testModel()->bank, testModel()->kindCosts,
+                              std::vector{Filter::Laplacian, Filter::Gradient}, builtInDictionary(20), 8.0F);
   const Result result = Pipeline().run(snapshot);
   EXPECT_EQ(result.lesson->likeness.onEdge.means.cols(), 2);
   EXPECT_GT(coverage(result.curves, wavesAcross({200, 160})[2]), 0.9);

@@ -18,7 +18,7 @@ class Driver {
 
   template <typename Condition>
   static void waitUntil(const Condition& condition) {
-    const QDeadlineTimer deadline(240'000);
+    const QDeadlineTimer deadline(120'000);
     for (QApplication::processEvents(); !condition(); QApplication::processEvents()) {
       if (deadline.hasExpired()) {
         throw std::runtime_error("the window did not get there");
@@ -29,7 +29,13 @@ class Driver {
 
   // Until all background work is done and painted.
   void settle() {
-    waitUntil([this] { return !window.isBusy() && (!canvas().isVisible() || canvas().isUpToDate()); });
+    waitUntil([this] { return !window.isFiling() && isAnswered(); });
+  }
+  void waitForProposals() {
+    waitUntil([this] { return isAnswered(); });
+  }
+  [[nodiscard]] bool isAnswered() const {
+    return !window.isComputing() && (!canvas().isVisible() || canvas().isUpToDate());
   }
 
   void open(const QString& path) {
@@ -61,8 +67,20 @@ class Driver {
     mouse(QEvent::MouseButtonRelease, inImage.back(), button, modifiers);
   }
 
+  void click(Point at, Qt::KeyboardModifiers modifiers = {}, Qt::MouseButton button = Qt::LeftButton) const {
+    mouse(QEvent::MouseMove, at, Qt::NoButton, modifiers);
+    drag({at}, modifiers, button);
+  }
+
   [[nodiscard]] Canvas& canvas() const { return window.canvas(); }
-  [[nodiscard]] const Annotation& annotation() const { return window.document()->annotation(); }
+  [[nodiscard]] Document& document() const { return *window.document(); }
+  [[nodiscard]] Annotation annotation() const { return document().freeze().annotation(); }
+  [[nodiscard]] std::vector<Mark> marks() const { return marksOf(annotation().curves); }
+  [[nodiscard]] std::vector<Curve> curvesIn(CurveState state) const {
+    std::vector<Curve> curves = annotation().curves;
+    std::erase_if(curves, [state](const Curve& curve) { return curve.state != state; });
+    return curves;
+  }
 
   MainWindow window;
 };

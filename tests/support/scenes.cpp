@@ -55,7 +55,7 @@ Snapshot Drawing::snapshot(std::vector<Mark> marks) const {
 std::shared_ptr<const Model> testModel() {
   static const auto kModel = [] {
     std::ostringstream weights;
-    weights << std::ifstream(LIMN_BANK, std::ios::binary).rdbuf();
+    weights << std::ifstream(LIMN_ROOT "/resources/bank/bank.onnx", std::ios::binary).rdbuf();
     return std::make_shared<const Model>(builtInModel(weights.str()));
   }();
   return kModel;
@@ -94,8 +94,8 @@ Mark strokeAlong(const Polyline& course, double from, double to, MarkKind kind) 
 double coverage(const std::vector<Curve>& curves, const Polyline& truth, double tolerance) {
   const Polyline points = resampled(truth, 2);
   const auto covered = std::ranges::count_if(points, [&](Point point) {
-    return std::ranges::any_of(curves,
-                               [&](const Curve& curve) { return distanceTo(curve.points, point) <= tolerance; });
+    return std::ranges::any_of(
+        curves, [&](const Curve& curve) { return curve.isEdge() && distanceTo(curve.points, point) <= tolerance; });
   });
   return static_cast<double>(covered) / static_cast<double>(points.size());
 }

@@ -35,7 +35,7 @@ class Drawing {
 // Along the part of `course` between two lengths from its start.
 [[nodiscard]] Mark strokeAlong(const Polyline& course, double from, double to, MarkKind kind = MarkKind::Edge);
 
-// The share of `truth` that has a curve within `tolerance`.
+// The share of `truth` that has an edge within `tolerance`.
 [[nodiscard]] double coverage(const std::vector<Curve>& curves, const Polyline& truth, double tolerance = 2);
 [[nodiscard]] double totalLength(const std::vector<Curve>& curves);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
@@ -17,7 +18,7 @@ class WindowFixture : public Workspace, public Driver {
 
   void strokeWave(int index, Qt::KeyboardModifiers modifiers = {}) {
     drag(transformed(strokeAlong(waves[index], 40, 100).points, 1, {0, 1}), modifiers);
-    settle();
+    waitForProposals();
   }
 
   // Has `act` use the next modal dialog of that type, once it is up.
@@ -41,7 +42,21 @@ class WindowFixture : public Workspace, public Driver {
     onNext<QFileDialog>([name](QFileDialog& dialog) {
       auto* edit = dialog.findChild<QLineEdit*>("fileNameEdit");
       edit->setText(name);
-      QTest::keyClick(edit, Qt::Key_Enter);
+      static_cast<QDialog&>(dialog).accept();
+    });
+  }
+
+  void typeNext(const QString& text) {
+    onNext<QInputDialog>([text](QInputDialog& dialog) {
+      dialog.setTextValue(text);
+      dialog.accept();
+    });
+  }
+
+  // The one that runs nearest to the place.
+  [[nodiscard]] Curve curveAt(Point place) const {
+    return std::ranges::min(annotation().curves, {}, [place](const Curve& curve) {
+      return distanceTo(curve.points, place) + (curve.isDeleted() ? 1 : 0);
     });
   }
 

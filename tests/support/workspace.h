@@ -5,6 +5,7 @@
 #include <QFile>
 #include <QTemporaryDir>
 
+#include "app/formats/files.h"
 #include "app/formats/png.h"
 #include "app/images/qt_image.h"
 #include "tests/support/scenes.h"
@@ -31,11 +32,6 @@ class Workspace : public testing::Test {
     QFile file(path(name));
     EXPECT_TRUE(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
     return file.fileName();
-  }
-
-  static QByteArray contentsOf(const QString& name) {
-    QFile file(name);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
   }
 
   QTemporaryDir folder;

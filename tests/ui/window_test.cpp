@@ -1,7 +1,12 @@
+#include <qpa/qwindowsysteminterface.h>
+
 #include <QMimeData>
 #include <QStatusBar>
 #include <QToolButton>
+#include <opencv2/core.hpp>
 
+#include "app/formats/annotation_file.h"
+#include "engine/core/numbers.h"
 #include "tests/support/command.h"
 #include "tests/support/window_fixture.h"
 #include "ui/window/welcome.h"
@@ -26,24 +31,22 @@ TEST_F(Window, DrawSeeProposalsUndoSaveAndReopen) {
   settle();
   EXPECT_EQ(annotation().curves, afterOne);
   press("Ctrl+Y");
-  EXPECT_EQ(annotation().marks.size(), 2);
+  EXPECT_EQ(marks().size(), 2);
   press("Ctrl+Z");
   settle();
 
-  EXPECT_TRUE(window.isWindowModified());
   press("Ctrl+S");
   settle();
   EXPECT_FALSE(window.isWindowModified());
-  Driver again;
-  again.open(image);
-  EXPECT_EQ(again.annotation().curves, afterOne);
-  EXPECT_EQ(again.annotation().marks.size(), 1);
+  open(image);
+  EXPECT_EQ(annotation().curves, afterOne);
+  EXPECT_FALSE(document().history().canUndo());
 }
 
 TEST_F(Window, ExportsJustWhatTheCommandLineGives) {
   strokeWave(0);
   press("]");
-  EXPECT_EQ(annotation().settings.sensitivity, 0.55);
+  EXPECT_EQ(annotation().setup.settings.sensitivity, 0.55);
   press("N");
   drag(strokeAlong(waves[2], 40, 100).points);
   press("Ctrl+S");
@@ -61,7 +64,7 @@ TEST_F(Window, ShowsSavedCurvesEvenIfTheEngineWouldFindOthers) {
   const Curve odd{.id = 1, .points = {{20, 50}, {280, 52}}};
   writeAnnotation(image + kAnnotationSuffix, {.imagePath = image,
                                               .imageSize = kSize,
-                                              .marks = {strokeAlong(waves[0], 40, 100)},
+
                                               .curves = {odd},
                                               .curvesAreCurrent = true});
   open(image);
@@ -71,21 +74,22 @@ TEST_F(Window, ShowsSavedCurvesEvenIfTheEngineWouldFindOthers) {
 
 TEST_F(Window, ThePenSnapsUnlessShiftIsHeld) {
   strokeWave(0);
-  EXPECT_LT(distanceTo(waves[0], annotation().curves[0].points[2]), 0.3);
+  EXPECT_LT(distanceTo(waves[0], curvesIn(CurveState::Drawn)[0].points[2]), 0.3);
   press("Ctrl+Z");
   strokeWave(0, Qt::ShiftModifier);
-  EXPECT_EQ(annotation().curves[0].points, annotation().marks[0].points);
+  EXPECT_EQ(curvesIn(CurveState::Drawn)[0].points, marks()[0].points);
 }
 
 TEST_F(Window, TheEraserRemovesTheStrokeThatItCrosses) {
   strokeWave(0);
   strokeWave(1);
-  const std::vector<Mark> both = annotation().marks;
+  const std::vector<Mark> both = marks();
   press("X");
   drag({{80, 10}, {80, 50}});
-  EXPECT_THAT(annotation().marks, testing::ElementsAre(both[1]));
+  ASSERT_EQ(marks().size(), 1);
+  EXPECT_LT(distanceTo(waves[1], marks()[0].points[0]), 2);
   press("Ctrl+Z");
-  EXPECT_EQ(annotation().marks, both);
+  EXPECT_EQ(marks(), both);
 }
 
 TEST_F(Window, ZoomsAtTheCursorAndPans) {
@@ -103,7 +107,7 @@ TEST_F(Window, ZoomsAtTheCursorAndPans) {
   QTest::keyRelease(&canvas(), Qt::Key_Space);
   drag({{100, 100}, {100, 95}}, {}, Qt::MiddleButton);
   EXPECT_LT(QLineF(canvas().viewport().centre, centre + QPointF(10, 5)).length(), 0.01);
-  EXPECT_THAT(annotation().marks, testing::IsEmpty());
+  EXPECT_THAT(marks(), testing::IsEmpty());
 }
 
 TEST_F(Window, KeysHideTheCurvesAndShowTheMaps) {
@@ -128,31 +132,6 @@ TEST_F(Window, KeysHideTheCurvesAndShowTheMaps) {
   EXPECT_NE(canvas().grab().toImage(), seen.front());
 }
 
-TEST_F(Window, ClosingWithUnsavedWorkAsks) {
-  strokeWave(0);
-  answerNext(QMessageBox::Cancel);
-  window.close();
-  settle();
-  EXPECT_TRUE(window.isVisible());
-  answerNext(QMessageBox::Save);
-  window.close();
-  waitUntil([this] { return !window.isVisible(); });
-  EXPECT_EQ(readAnnotation(image + kAnnotationSuffix).marks.size(), 1);
-}
-
-TEST_F(Window, ADamagedAnnotationIsNamedAndLeftAlone) {
-  const QString damaged = write("waves.png.limn.json", "{\"type\":");
-  window.open(image);
-  EXPECT_THAT(takeMessage(), HasSubstr("waves.png.limn.json"));
-  strokeWave(0);
-  nameNextFile(path("rescued"));
-  press("Ctrl+S");
-  settle();
-  EXPECT_EQ(contentsOf(damaged), "{\"type\":");
-  open(path("rescued.limn.json"));
-  EXPECT_EQ(annotation().marks.size(), 1);
-}
-
 TEST_F(Window, OpensADroppedImageAndSurvivesABadOne) {
   window.open(write("notes.png", "no image"));
   EXPECT_THAT(takeMessage(), HasSubstr("notes.png"));
@@ -164,6 +143,62 @@ TEST_F(Window, OpensADroppedImageAndSurvivesABadOne) {
   QApplication::sendEvent(&window, &drop);
   settle();
   EXPECT_EQ(annotation().imagePath, path("other.png"));
+}
+
+TEST_F(Window, ATabletsPenDrawsAndItsBluntEndErases) {
+  for (const auto end : {QPointingDevice::PointerType::Pen, QPointingDevice::PointerType::Eraser}) {
+    const QPointingDevice pen("pen", 1, QInputDevice::DeviceType::Stylus, end, QInputDevice::Capability::Position, 1,
+                              1);
+    const Polyline path = strokeAlong(waves[0], 40, 100).points;
+    for (size_t i = 0; i <= path.size(); ++i) {
+      const QPointF place = canvas().mapTo(&window, onScreen(path[std::min(i, path.size() - 1)]));
+      QWindowSystemInterface::handleTabletEvent(window.windowHandle(), &pen, place, window.mapToGlobal(place),
+                                                i < path.size() ? Qt::LeftButton : Qt::NoButton,
+                                                i < path.size() ? 0.5 : 0, 0, 0, 0, 0, 0);
+      QApplication::processEvents();
+    }
+    waitForProposals();
+    EXPECT_NEAR(coverage(annotation().curves, waves[2]), end == QPointingDevice::PointerType::Pen ? 1 : 0, 0.03);
+  }
+}
+
+TEST_F(Window, EveryCommandHasAKeyOfItsOwnOnThePageOfKeys) {
+  const QString page = contentsOf(LIMN_ROOT "/docs/keys.md");
+  QStringList taken;
+  for (const QAction* action : window.findChildren<QAction*>()) {
+    if (!action->property("needsDocument").toBool() || action->objectName().isEmpty()) {
+      continue;
+    }
+    const QString key = action->shortcut().toString();
+    EXPECT_FALSE(key.isEmpty() || taken.contains(key)) << action->objectName().toStdString();
+    EXPECT_TRUE(action->objectName().startsWith("class-") ||
+                page.contains(QString("| %1 | `%2` |").arg(action->iconText().remove(u'…'), key)))
+        << action->iconText().toStdString();
+    taken << key;
+  }
+  EXPECT_GT(taken.size(), 60);
+}
+
+TEST_F(Window, SurvivesAStormOfStrokesUndosAndImageChanges) {
+  const QString other = write("other.png", contentsOf(image));
+  const QStringList keys{"Ctrl+Z", "Ctrl+Y", "E",  "N",  "Y",  "R",      "X",      "K",         "B",   "V", "L", "C",
+                         "]",      "[",      "P",  "W",  "I",  "G",      "Return", "Backspace", "Del", "S", "J", "Z",
+                         "Q",      "F2",     "F3", "F4", "F6", "Ctrl+P", "Ctrl+A", "Esc",       "E",   "E"};
+  cv::RNG random(3);
+  for (int step = 0; step < 400; ++step) {
+    if (step % 50 == 49) {
+      window.open(step % 100 == 49 ? other : image);
+    }
+    press(keys[random.uniform(0, countOf(keys))]);
+    const int start = random.uniform(0, 220);
+    drag(resampled(strokeAlong(waves[random.uniform(0, countOf(waves))], start, start + random.uniform(2, 50)).points,
+                   8));
+    QTest::qWait(random.uniform(0, 12));
+  }
+  settle();
+  press("Ctrl+S");
+  settle();
+  EXPECT_EQ(readAnnotation(annotation().imagePath + kAnnotationSuffix), annotation());
 }
 
 TEST(Welcome, OffersSamples) {

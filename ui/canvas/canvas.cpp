@@ -1,7 +1,6 @@
 #include "ui/canvas/canvas.h"
 
 #include <QMouseEvent>
-#include <unordered_set>
 
 #include "ui/canvas/raster.h"
 
@@ -27,11 +26,7 @@ void Canvas::setDocument(Document* document) {
   cancelTool();
   document_ = document;
   ringed_.reset();
-  overlay_.clear();
-  const auto showCurves = [this] { overlay_.setCurves(document_->annotation().curves); };
-  connect(document, &Document::curvesChanged, this, showCurves);
-  connect(document, &Document::edited, this, qOverload<>(&QWidget::update));
-  showCurves();
+  overlay_.setDocument(*document);
   fit();
 }
 
@@ -59,6 +54,16 @@ void Canvas::fit() {
 }
 
 void Canvas::zoomBy(double factor) { zoomAt(viewport_.screen().center(), factor); }
+
+void Canvas::reveal(const cv::Rect2d& box) {
+  constexpr double kLeastSpan = 40;  // On the screen.
+  const double span = std::max({box.width, box.height, 1.0});
+  const double fitting = 0.85 * std::min(width() / std::max(box.width, 1.0), height() / std::max(box.height, 1.0));
+  const double zoom = std::min(std::max(viewport_.zoom, std::min(kLeastSpan / span, 2.0)), fitting);
+  if (zoom != viewport_.zoom || !viewport_.visible().contains(toQt(boundsOf(outlineOf(box), 1)))) {
+    setView(toQt(box).center(), zoom);
+  }
+}
 
 void Canvas::pointOut(Point place) {
   ringed_ = place;
@@ -95,6 +100,11 @@ bool Canvas::event(QEvent* event) {
     zoomAt(gesture->position(), 1 + gesture->value());
     return true;
   }
+  if (event->type() == QEvent::ShortcutOverride && document_ &&
+      tool_->claims(*document_, static_cast<QKeyEvent*>(event)->keyCombination())) {
+    event->accept();
+    return true;
+  }
   return QWidget::event(event);
 }
 
@@ -110,10 +120,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     overlay_.paint(painter, viewport_);
   }
   Inker inker(painter, viewport_.toScreen(), viewport_.screen());
-  if (!annotationsHidden_) {
-    paintMarks(inker);
-  }
-  tool_->paint(inker, *document_);
+  (pressedTool_ != nullptr ? pressedTool_ : tool_)->paint(inker, *document_);
   if (ringed_) {
     for (const QPen& pen : {QPen(Qt::black, 4), QPen(Qt::white, 2)}) {
       painter.setPen(pen);
@@ -122,60 +129,72 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
   }
 }
 
-// An edge mark shows as the hand drew it until the engine has snapped it.
-void Canvas::paintMarks(Inker& inker) const {
-  std::unordered_set<Fingerprint> snapped;
-  std::vector<const Polyline*> edges;
-  std::vector<const Polyline*> notEdges;
-  for (const Curve& curve : document_->annotation().curves) {
-    if (curve.state == CurveState::Drawn) {
-      snapped.insert(curve.mark);
-      edges.push_back(&curve.points);
-    }
-  }
-  for (const Mark& mark : document_->annotation().marks) {
-    if (!snapped.contains(mark.fingerprint())) {
-      (mark.kind == MarkKind::Edge ? edges : notEdges).push_back(&mark.points);
-    }
-  }
-  inker.draw(notEdges, kNotEdgeInk);
-  inker.draw(edges, kEdgeInk);
-}
-
 void Canvas::resizeEvent(QResizeEvent* /*event*/) { isFitted_ ? fit() : setView(viewport_.centre, viewport_.zoom); }
 
-Pointer Canvas::pointerOf(const QMouseEvent& event) const {
+Pointer Canvas::pointerOf(const QSinglePointEvent& event) const {
   return {
       .at = fromQt(viewport_.toImage(event.position())), .pixel = 1 / viewport_.zoom, .modifiers = event.modifiers()};
 }
 
-void Canvas::mousePressEvent(QMouseEvent* event) {
-  lastPosition_ = event->position();
-  if (document_ && event->button() == Qt::LeftButton && !isSpaceHeld_) {
-    isToolDown_ = true;
+void Canvas::press(const QSinglePointEvent& event, Tool* tool) {
+  lastPosition_ = event.position();
+  if (!document_ || isSpaceHeld_ || pressedTool_ != nullptr) {
+    return;
+  }
+  if (event.button() == Qt::LeftButton) {
+    pressedTool_ = tool;
     ringed_.reset();
     Q_EMIT toolPressed();
-    tool_->press(*document_, pointerOf(*event));
-    update();
+    tool->press(*document_, pointerOf(event));
+  } else if (event.button() == Qt::RightButton) {
+    tool->hover(*document_, pointerOf(event));
+    tool->confirm(*document_);
   }
+  update();
 }
 
-void Canvas::mouseMoveEvent(QMouseEvent* event) {
-  const QPointF moved = event->position() - std::exchange(lastPosition_, event->position());
-  if (event->buttons().testFlag(Qt::MiddleButton) || (isSpaceHeld_ && event->buttons().testFlag(Qt::LeftButton))) {
+void Canvas::follow(const QSinglePointEvent& event) {
+  const QPointF moved = event.position() - std::exchange(lastPosition_, event.position());
+  if (event.buttons().testFlag(Qt::MiddleButton) || (isSpaceHeld_ && event.buttons().testFlag(Qt::LeftButton))) {
     setView(viewport_.centre - moved / viewport_.zoom, viewport_.zoom);
-  } else if (isToolDown_) {
-    tool_->drag(*document_, pointerOf(*event));
+  } else if (document_) {
+    pressedTool_ != nullptr ? pressedTool_->drag(*document_, pointerOf(event))
+                            : tool_->hover(*document_, pointerOf(event));
     update();
   }
-  Q_EMIT hovered(viewport_.toImage(event->position()));
+  Q_EMIT hovered(viewport_.toImage(event.position()));
 }
 
-void Canvas::mouseReleaseEvent(QMouseEvent* event) {
-  if (event->button() == Qt::LeftButton && std::exchange(isToolDown_, false)) {
-    tool_->drag(*document_, pointerOf(*event));
-    tool_->release(*document_);
+void Canvas::release(const QSinglePointEvent& event) {
+  if (event.button() == Qt::LeftButton && pressedTool_ != nullptr) {
+    Tool* tool = std::exchange(pressedTool_, nullptr);
+    tool->drag(*document_, pointerOf(event));
+    tool->release(*document_);
     update();
+  }
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) { press(*event, tool_); }
+void Canvas::mouseMoveEvent(QMouseEvent* event) { follow(*event); }
+void Canvas::mouseReleaseEvent(QMouseEvent* event) { release(*event); }
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+  // It finishes what Enter would; otherwise it is just a second press.
+  if (document_ && event->button() == Qt::LeftButton && tool_->claims(*document_, Qt::Key_Return)) {
+    tool_->confirm(*document_);
+    update();
+  } else {
+    press(*event, tool_);
+  }
+}
+
+void Canvas::tabletEvent(QTabletEvent* event) {
+  event->accept();
+  if (event->type() == QEvent::TabletPress) {
+    setFocus();
+    press(*event, event->pointerType() == QPointingDevice::PointerType::Eraser ? penEraser_ : tool_);
+  } else {
+    event->type() == QEvent::TabletMove ? follow(*event) : release(*event);
   }
 }
 
@@ -187,11 +206,17 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
   const auto pan = [this](double x, double y) {
     setView(viewport_.centre + QPointF(x, y) * kArrowStep / viewport_.zoom, viewport_.zoom);
   };
+  if (document_ && tool_->claims(*document_, event->keyCombination())) {
+    tool_->pressKey(*document_, event->keyCombination());
+    update();
+    return;
+  }
   switch (event->key()) {
     case Qt::Key_Space:
       return setSpaceHeld(true);
     case Qt::Key_Escape:
       ringed_.reset();
+      document_->select({});
       return cancelTool();
     case Qt::Key_Left:
       return pan(-1, 0);
@@ -220,10 +245,11 @@ void Canvas::setSpaceHeld(bool held) {
 }
 
 void Canvas::cancelTool() {
-  if (tool_ != nullptr) {
-    tool_->cancel();
+  for (Tool* tool : {tool_, std::exchange(pressedTool_, nullptr)}) {
+    if (tool != nullptr) {
+      tool->cancel();
+    }
   }
-  isToolDown_ = false;
   update();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <QSinglePointEvent>
 #include <QWidget>
 
 #include "ui/canvas/overlay.h"
@@ -17,6 +18,8 @@ class Canvas : public QWidget {
 
   void setDocument(Document* document);
   void setTool(Tool* tool);
+  // What the blunt end of a tablet's pen does.
+  void setPenEraser(Tool* tool) { penEraser_ = tool; }
   void setAnnotationsHidden(bool hidden);
   [[nodiscard]] Overlay& overlay() { return overlay_; }
 
@@ -26,6 +29,9 @@ class Canvas : public QWidget {
   void fit();
   void zoomBy(double factor);
   void showActualSize() { zoomBy(1 / viewport_.magnification()); }
+  void centreOn(QPointF inImage) { setView(inImage, viewport_.zoom); }
+  // Moves the view as little as will show the box well.
+  void reveal(const cv::Rect2d& box);
   // Brings the place into view, and rings it until the next stroke.
   void pointOut(Point place);
 
@@ -39,6 +45,8 @@ class Canvas : public QWidget {
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void tabletEvent(QTabletEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
@@ -47,21 +55,24 @@ class Canvas : public QWidget {
   void focusOutEvent(QFocusEvent* event) override;
 
  private:
-  [[nodiscard]] Pointer pointerOf(const QMouseEvent& event) const;
+  [[nodiscard]] Pointer pointerOf(const QSinglePointEvent& event) const;
+  void press(const QSinglePointEvent& event, Tool* tool);
+  void follow(const QSinglePointEvent& event);
+  void release(const QSinglePointEvent& event);
   [[nodiscard]] double fittingZoom() const;
   void setView(QPointF centre, double zoom);
   void zoomAt(QPointF onScreen, double factor);
   void setSpaceHeld(bool held);
   void cancelTool();
-  void paintMarks(Inker& inker) const;
 
   QPointer<Document> document_;
   Tool* tool_ = nullptr;
+  Tool* penEraser_ = nullptr;
+  Tool* pressedTool_ = nullptr;
   Overlay overlay_;
   Viewport viewport_;
   bool isFitted_ = false;  // Stays so through resizes, until the user moves the view.
   bool annotationsHidden_ = false;
-  bool isToolDown_ = false;
   bool isSpaceHeld_ = false;
   QPointF lastPosition_;
   std::optional<Point> ringed_;

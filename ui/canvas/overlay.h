@@ -1,56 +1,49 @@
 #pragma once
 
-#include <QImage>
+#include <QPointer>
 
 #include "app/jobs/mailbox.h"
-#include "engine/pipeline/result.h"
-#include "ui/canvas/viewport.h"
+#include "ui/canvas/frame.h"
 
 namespace limn {
 
-// Which of the engine's maps lies over the image.
-struct MapChoice {
-  enum class Kind { None, Probability, Uncertainty, Sweep };
-
-  Kind kind = Kind::None;
-  int sweep = 0;
-};
-
-// The maps and the proposals. They can be many, so they are drawn in the background, and the last
-// frame follows the view until the next is ready.
+// What lies over the image. There can be much of it, so it is drawn in the background, and the
+// last frame follows the view until the next is ready. Fresh edits are drawn at once.
 class Overlay : public QObject {
   Q_OBJECT
 
  public:
-  void setCurves(std::vector<Curve> curves);
+  Overlay();
+
+  void setDocument(const Document& document);
   void setMaps(std::vector<TileMaps> maps);
   void setMapChoice(MapChoice choice);
-  void clear();
+  void setRegionsFilled(bool filled);
 
   void paint(QPainter& painter, const Viewport& viewport);
-  [[nodiscard]] bool shows(const Viewport& viewport) const {
-    return !isDrawing_ && !isStale_ && viewport == frameViewport_;
-  }
+  [[nodiscard]] bool shows(const Viewport& viewport) const;
 
  Q_SIGNALS:
   void changed();
 
  private:
-  struct Content {
-    std::shared_ptr<const std::vector<Curve>> curves = std::make_shared<std::vector<Curve>>();
-    std::vector<TileMaps> maps;
-    MapChoice choice;
-  };
-
-  static QImage draw(const Content& content, const Viewport& viewport);
   void invalidate();
+  void findRegions();
+  void startFrame(const Viewport& viewport);
 
-  Content content_;
+  QPointer<const Document> document_;
+  std::vector<TileMaps> maps_;
+  MapChoice choice_;
+  bool fillsRegions_ = false;
+  bool isFindingRegions_ = false;
+  std::shared_ptr<const std::vector<Region>> regions_;
+  Curves fresh_;  // Put in since the frame on show was started.
   bool isStale_ = false;
   bool isDrawing_ = false;
-  QImage frame_;
-  Viewport frameViewport_;
-  Mailbox mailbox_;
+  QImage picture_;
+  Viewport pictureViewport_;
+  Mailbox regionFinder_;
+  Mailbox painter_;
 };
 
 }  // namespace limn

@@ -8,6 +8,7 @@
 #include <QProgressDialog>
 #include <QPushButton>
 
+#include "app/document/edits.h"
 #include "app/formats/field_tiff.h"
 #include "app/formats/files.h"
 #include "app/formats/png.h"
@@ -44,7 +45,12 @@ DerivativePanel::DerivativePanel(const Canvas& canvas)
     view_->setQuantity(index == 0 ? std::nullopt : std::optional(static_cast<Quantity>(index - 1)));
   });
   connect(exportButton, &QPushButton::clicked, this, &DerivativePanel::askToExport);
-  connect(denoiseEdges_, &QCheckBox::clicked, this, [this](bool on) { document_->setDenoising(on); });
+  connect(denoiseEdges_, &QCheckBox::clicked, this, [this](bool on) {
+    Settings settings = document_->setup().settings;
+    settings.denoise = on;
+    document_->apply(changeSettings(*document_, on ? tr("Denoise") : tr("Stop Denoising"), settings));
+    denoiseEdges_->setChecked(document_->setup().settings.denoise);
+  });
   connect(&canvas, &Canvas::viewChanged, this, [this, &canvas] { view_->follow(canvas.viewport()); });
   connect(&canvas, &Canvas::hovered, view_, &FieldView::probe);
   connect(view_, &FieldView::viewportChanged, this, &DerivativePanel::restart);
@@ -59,7 +65,7 @@ DerivativePanel::DerivativePanel(const Canvas& canvas)
 
 void DerivativePanel::setDocument(Document& document) {
   document_ = &document;
-  const auto showSwitch = [this] { denoiseEdges_->setChecked(document_->annotation().settings.denoise); };
+  const auto showSwitch = [this] { denoiseEdges_->setChecked(document_->setup().settings.denoise); };
   connect(&document, &Document::edited, this, showSwitch);
   showSwitch();
   view_->clear();
@@ -89,7 +95,7 @@ void DerivativePanel::show(const FieldPreview& preview) {
 }
 
 void DerivativePanel::askToExport() {
-  const QFileInfo image(document_->annotation().imagePath);
+  const QFileInfo image(document_->imagePath());
   const QString path =
       askWhereToWrite(this, tr("Export Derivatives"), image.dir().filePath(image.completeBaseName() + "-derivatives"),
                       {{tr("The field, as float bands"), ".tif"}, {tr("This picture"), ".png"}});
@@ -114,7 +120,7 @@ void DerivativePanel::exportField(const QString& path) {
     exporter_.post({});
     dialog->deleteLater();
   });
-  exporter_.post([this, path, dialog, input = document_->annotation().imagePath, image = document_->image(),
+  exporter_.post([this, path, dialog, input = document_->imagePath(), image = document_->image(),
                   settings = controls_->settings()](const std::stop_token& stop) {
     refuseToOverwrite(path, {input});
     const auto report = [&](double share) {

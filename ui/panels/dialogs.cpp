@@ -12,6 +12,12 @@ void showProblem(QWidget* parent, const QString& what, const QString& why) {
   box->open();
 }
 
+bool confirm(QWidget* parent, const QString& question) {
+  QMessageBox box(QMessageBox::Question, {}, question, QMessageBox::Yes | QMessageBox::No, parent);
+  box.setTextFormat(Qt::PlainText);
+  return box.exec() == QMessageBox::Yes;
+}
+
 QString askWhereToWrite(QWidget* parent, const QString& title, const QString& stem, const QList<NameFilter>& filters) {
   QStringList labels;
   for (const NameFilter& filter : filters) {

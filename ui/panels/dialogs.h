@@ -7,6 +7,8 @@ namespace limn {
 // Both texts are shown as they are, even if a file's name in them looks like markup.
 void showProblem(QWidget* parent, const QString& what, const QString& why);
 
+[[nodiscard]] bool confirm(QWidget* parent, const QString& question);
+
 struct NameFilter {
   QString description;
   QString suffix;

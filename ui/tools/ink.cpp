@@ -2,11 +2,47 @@
 
 namespace limn {
 
+Ink inkOf(const Curve& curve, const Setup& setup) {
+  if (!curve.isEdge()) {
+    return curve.stroke ? kNotEdgeInk : kRejectedInk;
+  }
+  const QColor colour = setup.classNamed(curve.label)->colour;
+  if (curve.state == CurveState::Proposed) {
+    return setup.classes.size() == 1 ? kProposalInk : Ink{colour, 1.1};
+  }
+  return {colour, curve.state == CurveState::Drawn ? kEdgeInk.width : 2.3};
+}
+
 Inker::Inker(QPainter& painter, const QTransform& toScreen, const QRectF& screen)
     : painter_(painter),
       toScreen_(toScreen),
       visible_(fromQt(toScreen.inverted().mapRect(screen.adjusted(-8, -8, 8, 8)))) {
   painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void Inker::draw(const Curves& curves, const Setup& setup) {
+  std::vector<std::pair<Ink, std::vector<const Polyline*>>> byInk;
+  for (const CurvePtr& curve : curves) {
+    const Ink ink = inkOf(*curve, setup);
+    const auto same = std::ranges::find_if(byInk, [&ink](const auto& group) { return group.first == ink; });
+    (same != byInk.end() ? *same : byInk.emplace_back(ink, 0)).second.push_back(&curve->points);
+  }
+  std::ranges::sort(byInk, {},
+                    [](const auto& group) { return std::pair(group.first.width, group.first.colour.rgb()); });
+  for (const auto& [ink, lines] : byInk) {
+    draw(lines, ink);
+  }
+}
+
+void Inker::drawHandles(const Polyline& points, int active) {
+  painter_.setPen(QPen(Qt::black, 1));
+  painter_.setBrush(Qt::white);
+  for (int i = 0; i < std::ssize(points); ++i) {
+    if (const double half = i == active ? 4.5 : 2.5; visible_.contains(points[i])) {
+      painter_.drawRect(QRectF(toScreen_.map(toQt(points[i])) - QPointF(half, half), QSizeF(2 * half, 2 * half)));
+    }
+  }
+  painter_.setBrush(Qt::NoBrush);
 }
 
 void Inker::draw(const std::vector<const Polyline*>& lines, const Ink& ink) {

@@ -4,7 +4,7 @@
 
 #include <QPainter>
 
-#include "engine/core/mark.h"
+#include "app/document/document.h"
 
 namespace limn {
 
@@ -12,14 +12,21 @@ struct Ink {
   QColor colour;
   double width;  // On the screen.
   Qt::PenStyle style = Qt::SolidLine;
+
+  bool operator==(const Ink&) const = default;
 };
 
 inline constexpr Ink kEdgeInk{QColor(240, 228, 66), 3};
 inline constexpr Ink kNotEdgeInk{QColor(235, 100, 20), 3, Qt::DotLine};
 inline constexpr Ink kProposalInk{QColor(86, 200, 255), 1.5};
-inline constexpr Ink kHighlightInk{QColor(255, 255, 255), 4};
+inline constexpr Ink kRejectedInk{kNotEdgeInk.colour, 1.5, Qt::DotLine};
+inline constexpr Ink kHighlightInk{QColor(255, 255, 255), 3};
+inline constexpr Ink kSelectionInk{QColor(255, 255, 255), 7};
+inline constexpr Ink kGestureInk{QColor(255, 255, 255), 1.2, Qt::DashLine};
 
-inline const Ink& inkOf(MarkKind kind) { return kind == MarkKind::Edge ? kEdgeInk : kNotEdgeInk; }
+// The user's curves are thick and proposals thin, in their class's colour. While there is only one
+// class, proposals have a colour of their own.
+[[nodiscard]] Ink inkOf(const Curve& curve, const Setup& setup);
 
 inline QPointF toQt(Point point) { return {point.x, point.y}; }
 inline QRectF toQt(const cv::Rect2d& box) { return {box.x, box.y, box.width, box.height}; }
@@ -32,9 +39,13 @@ class Inker {
   Inker(QPainter& painter, const QTransform& toScreen, const QRectF& screen);
 
   void draw(const Polyline& line, const Ink& ink) { draw(std::vector{&line}, ink); }
-  void draw(const std::vector<const Polyline*>& lines, const Ink& ink);
+  void draw(const Curves& curves, const Setup& setup);
+  // A small square on each point, and a larger one on the `active`.
+  void drawHandles(const Polyline& points, int active);
 
  private:
+  void draw(const std::vector<const Polyline*>& lines, const Ink& ink);
+
   QPainter& painter_;
   QTransform toScreen_;
   cv::Rect2d visible_;

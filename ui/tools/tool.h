@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCursor>
+#include <QKeyCombination>
 
 #include "app/document/document.h"
 #include "ui/tools/ink.h"
@@ -8,22 +9,32 @@
 namespace limn {
 
 struct Pointer {
-  Point at;      // In the image.
-  double pixel;  // The size of a screen pixel there.
+  Point at;          // In the image.
+  double pixel = 1;  // The size of a screen pixel there.
   Qt::KeyboardModifiers modifiers;
+
+  // How near to a curve it must be to pick it.
+  [[nodiscard]] double radius() const { return 7 * pixel; }
 };
 
-// What dragging on the canvas does. A whole drag is one step in the document's history.
+// What the mouse or pen does on the canvas. A whole gesture is one step in the document's history.
 class Tool {
  public:
   virtual ~Tool() = default;
 
+  virtual void hover(const Document& /*document*/, const Pointer& /*pointer*/) {}
   virtual void press(Document& document, const Pointer& pointer) = 0;
   virtual void drag(Document& document, const Pointer& pointer) = 0;
   virtual void release(Document& document) = 0;
+  // A double click or a right click.
+  virtual void confirm(Document& /*document*/) {}
   virtual void cancel() = 0;
 
-  // The drag in progress.
+  // Keys that it claims go to it, and not to the menus.
+  [[nodiscard]] virtual bool claims(const Document& /*document*/, QKeyCombination /*key*/) const { return false; }
+  virtual void pressKey(Document& /*document*/, QKeyCombination /*key*/) {}
+
+  // The gesture in progress.
   virtual void paint(Inker& inker, const Document& document) const = 0;
   [[nodiscard]] virtual QCursor cursor() const { return Qt::CrossCursor; }
 };

@@ -1,9 +1,12 @@
 #include "ui/window/filing.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 
+#include "app/document/edits.h"
 #include "app/formats/exports.h"
 #include "app/formats/files.h"
 #include "app/images/image_file.h"
@@ -31,68 +34,150 @@ void Filing::askToOpen() {
   }
 }
 
-void Filing::open(const QString& path) {
-  whenSafeToLeave([this, path] { load([path] { return path; }); });
+void Filing::open(const QString& path, const QString& movedImage) {
+  whenSafeToLeave([this, path, movedImage] { load([path] { return path; }, movedImage); });
 }
 
 void Filing::openSample(Sample sample) {
-  whenSafeToLeave([this, sample] { load([sample] { return sampleFile(sample); }); });
+  whenSafeToLeave([this, sample] { load([sample] { return sampleFile(sample); }, {}); });
 }
 
-void Filing::load(const std::function<QString()>& findFile) {
-  const auto revision = [this] { return workbench_.document() != nullptr ? workbench_.document()->revision() : 0; };
+void Filing::load(const std::function<QString()>& findFile, const QString& movedImage) {
+  const auto state = [this] { return keeper_ ? keeper_->changes() : 0; };
   isOpening_ = true;
   Q_EMIT announced(tr("Opening…"));
-  opener_.post([this, findFile, revision, agreed = revision()](const std::stop_token& stop) {
-    opener_.reply([this, findFile, stop, revision, agreed, opened = openForAnnotating(findFile(), stop)] {
-      if (stop.stop_requested()) {
-        return;
-      }
-      isOpening_ = false;
-      Q_EMIT announced({});
-      if (revision() != agreed) {  // The user drew on while the file was being read.
-        whenSafeToLeave([this, findFile] { load(findFile); });
-        return;
-      }
-      workbench_.setDocument(std::make_unique<Document>(opened));
-      if (!opened.refusal.isEmpty()) {
-        showProblem(&window_,
-                    tr("The image's annotation could not be opened, and will be left as it is. New work can be saved "
-                       "under another name."),
-                    opened.refusal);
+  opener_.post([=, this, agreed = state()](const std::stop_token& stop) {
+    const QString path = findFile();
+    Then finish;
+    try {
+      finish = [=, this, opened = std::make_shared<OpenedImage>(openForAnnotating(path, movedImage, stop))] {
+        // If the user drew on while the file was being read, that must be saved first.
+        state() == agreed ? install(std::move(*opened)) : open(path, movedImage);
+      };
+    } catch (const MissingImage& error) {
+      finish = [this, path, reason = QString(error.what())] { askToLocate(path, reason); };
+    }
+    opener_.reply([this, stop, finish] {
+      if (!stop.stop_requested()) {
+        isOpening_ = false;
+        Q_EMIT announced({});
+        finish();
       }
     });
   });
 }
 
-void Filing::save(const Then& then) {
-  const QString path = workbench_.document()->annotationPath();
-  path.isEmpty() ? saveAs(then) : saveTo(path, then);
-}
-
-void Filing::saveAs(const Then& then) {
-  const QString stem = workbench_.document()->annotation().imagePath + tr(" copy");
-  const QString path = askWhereToWrite(&window_, tr("Save As"), stem, {{tr("Limn annotation"), kAnnotationSuffix}});
-  if (!path.isEmpty()) {
-    saveTo(path, then);
+void Filing::install(OpenedImage opened) {
+  const Origin origin = opened.origin;
+  keeper_.reset();
+  workbench_.setDocument(std::make_unique<Document>(std::move(opened)));
+  Document& document = *workbench_.document();
+  keeper_ = std::make_unique<Keeper>(document, origin);
+  const auto describe = [this, &document] {
+    const QString name = QFileInfo(document.imagePath()).fileName();
+    window_.setWindowTitle((document.isReadOnly() ? tr("%1 (read-only)").arg(name) : name) + "[*]");
+    window_.setWindowModified(!keeper_->isSaved());
+  };
+  describe();
+  connect(keeper_.get(), &Keeper::stateChanged, this, describe);
+  connect(keeper_.get(), &Keeper::failed, this, &Filing::reportFailedSave);
+  connect(keeper_.get(), &Keeper::keptOutsideVersion, this, [this] {
+    showProblem(&window_, tr("The annotation file held a version that was not made here."),
+                tr("Your work has been saved, and that version is kept under File > Revert."));
+  });
+  if (!origin.refusal.isEmpty()) {
+    showProblem(&window_,
+                tr("The image's annotation could not be opened, and will be left as it is. New work can be saved under "
+                   "another name."),
+                origin.refusal);
+  } else if (document.isReadOnly()) {
+    showProblem(&window_, tr("This image is open in another Limn, so here it is read-only."),
+                tr("To work on a copy, use File > Save As."));
+  } else if (origin.isRecovered) {
+    Q_EMIT announced(
+        tr("Recovered work that had not reached the annotation file. File > Revert has the file as it was."));
   }
 }
 
-void Filing::saveTo(const QString& path, const Then& then) {
-  const QPointer<Document> document = workbench_.document();
-  const auto annotation = std::make_shared<const Annotation>(document->annotation());
-  saves_.add([path, annotation] { writeAnnotation(path, *annotation); },
-             [this, path, annotation, document, then](const QString& error) {
-               if (!error.isEmpty()) {
-                 showProblem(&window_, tr("Your work was not saved. Use Save As to put it elsewhere."), error);
-               } else if (document) {
-                 document->noteSaved(path, *annotation);
-                 Q_EMIT announced(tr("Saved %1").arg(QFileInfo(path).fileName()));
-                 if (then) {
-                   whenSafeToLeave(then);
-                 }
-               }
-             });
+void Filing::askToLocate(const QString& annotationPath, const QString& reason) {
+  if (confirm(&window_, tr("The annotation's image is not where it was. Look for it?") + "\n\n" + reason)) {
+    const QString image =
+        QFileDialog::getOpenFileName(&window_, tr("Locate the Image"), QFileInfo(annotationPath).absolutePath());
+    if (!image.isEmpty()) {
+      open(annotationPath, image);
+    }
+  }
+}
+
+void Filing::save() {
+  if (workbench_.document()->isReadOnly()) {
+    askToSaveAs();
+    return;
+  }
+  troubledFolders_.remove(QFileInfo(keeper_->path()).absolutePath());
+  keeper_->save();
+}
+
+bool Filing::askToSaveAs() {
+  const QString stem = workbench_.document()->imagePath() + tr(" copy");
+  const QString path = askWhereToWrite(&window_, tr("Save As"), stem, {{tr("Limn annotation"), kAnnotationSuffix}});
+  if (path.isEmpty()) {
+    return false;
+  }
+  troubledFolders_.remove(QFileInfo(path).absolutePath());
+  if (!keeper_->moveTo(path)) {
+    showProblem(&window_, tr("That file is open in another Limn."), path);
+    return false;
+  }
+  return true;
+}
+
+int Filing::askAboutFailure(QMessageBox::StandardButtons others) {
+  QMessageBox box(QMessageBox::Warning, {}, tr("Your work could not be saved.") + "\n\n" + keeper_->failure(),
+                  others | QMessageBox::Save, &window_);
+  box.setTextFormat(Qt::PlainText);
+  box.button(QMessageBox::Save)->setText(tr("Save Elsewhere…"));
+  if (QAbstractButton* discard = box.button(QMessageBox::Discard)) {
+    discard->setText(tr("Leave It Unsaved"));
+  }
+  return box.exec();
+}
+
+void Filing::reportFailedSave() {
+  const QString folder = QFileInfo(keeper_->path()).absolutePath();
+  Q_EMIT announced(tr("Not saved: %1").arg(keeper_->failure()));
+  if (!isLeaving_ && !troubledFolders_.contains(folder)) {
+    troubledFolders_ << folder;
+    if (askAboutFailure(QMessageBox::Close) == QMessageBox::Save) {
+      askToSaveAs();
+    }
+  }
+}
+
+void Filing::askToRevert() {
+  const std::vector<Vault::Version> versions = keeper_->vault().versions();
+  QStringList names;
+  for (const Vault::Version& version : versions) {
+    names << (version.isFromOutside ? tr("%1. The version from outside, found %2") : tr("%1. As opened %2"))
+                 .arg(names.size() + 1)
+                 .arg(version.time.toString("yyyy-MM-dd HH:mm:ss"));
+  }
+  bool chosen = false;
+  const QString name = QInputDialog::getItem(
+      &window_, tr("Revert"), tr("Go back to this version. Undo returns to the present."), names, 0, false, &chosen);
+  if (!chosen || names.isEmpty()) {
+    return;
+  }
+  try {
+    Document& document = *workbench_.document();
+    const QString path = versions[names.indexOf(name)].path;
+    Annotation earlier = readAnnotation(path);
+    requireSize(earlier, path, document.image()->size());
+    fitStrokes(earlier);
+    document.apply(revertTo(document, earlier));
+  } catch (const Error& error) {
+    showProblem(&window_, tr("That version could not be opened."), error.what());
+  }
 }
 
 void Filing::askToExport() {
@@ -100,7 +185,7 @@ void Filing::askToExport() {
   for (const OutputFormat& format : outputFormats().first(outputFormats().size() - 1)) {
     filters << NameFilter{QCoreApplication::translate("OutputFormat", format.description), format.suffix};
   }
-  const QFileInfo image(workbench_.document()->annotation().imagePath);
+  const QFileInfo image(workbench_.document()->imagePath());
   const QString path =
       askWhereToWrite(&window_, tr("Export"), image.dir().filePath(image.completeBaseName() + "-edges"), filters);
   if (!path.isEmpty()) {
@@ -113,18 +198,20 @@ void Filing::writeWaitingExports() {
   if (waitingExports_.isEmpty() || workbench_.isBusy()) {
     return;
   }
-  const auto annotation = std::make_shared<const Annotation>(workbench_.document()->annotation());
+  const auto frozen = std::make_shared<const Frozen>(workbench_.document()->freeze());
+  const bool isCurrent = workbench_.document()->curvesAreCurrent() || workbench_.isPaused();
   for (const QString& path : std::exchange(waitingExports_, {})) {
-    const auto write = [path, annotation] {
-      refuseToOverwrite(path, {annotation->imagePath});
-      if (!annotation->curvesAreCurrent) {
+    const auto write = [path, frozen, isCurrent] {
+      refuseToOverwrite(path, {frozen->head.imagePath});
+      if (!isCurrent) {
         throw FileError(path, tr("the edges could not be computed"));
       }
-      outputFormatOf(path).write(path, *annotation);
+      outputFormatOf(path).write(path, frozen->annotation());
     };
-    saves_.add(write, [this, path, annotation](const QString& error) {
+    exports_.add(write, [this, path, frozen](const QString& error) {
       if (error.isEmpty()) {
-        Q_EMIT announced(tr("Exported %1 curves to %2").arg(annotation->curves.size()).arg(QFileInfo(path).fileName()));
+        const auto count = std::ranges::count_if(frozen->curves, &Curve::isEdge);
+        Q_EMIT announced(tr("Exported %1 curves to %2").arg(count).arg(QFileInfo(path).fileName()));
       } else {
         showProblem(&window_, tr("Nothing was exported."), error);
       }
@@ -140,25 +227,25 @@ void Filing::whenSafeToLeave(const Then& then) {
     afterExports_ = then;
     return;
   }
-  if (saves_.isBusy()) {
-    saves_.add([] {}, [this, then](const QString& /*error*/) { whenSafeToLeave(then); });
-    return;
-  }
-  const Document* document = workbench_.document();
-  if (document == nullptr || !document->isModified()) {
+  if (!keeper_) {
     then();
     return;
   }
-  QMessageBox question(QMessageBox::Question, {},
-                       tr("Save your work on %1?").arg(QFileInfo(document->annotation().imagePath).fileName()),
-                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-  question.setTextFormat(Qt::PlainText);
-  const int answer = question.exec();
-  if (answer == QMessageBox::Save) {
-    save(then);
-  } else if (answer == QMessageBox::Discard) {
-    then();
-  }
+  isLeaving_ = true;
+  keeper_->flush([this, then] {
+    const int answer =
+        keeper_->isSaved() ? QMessageBox::Discard : askAboutFailure(QMessageBox::Discard | QMessageBox::Cancel);
+    isLeaving_ = false;
+    if (answer == QMessageBox::Discard) {
+      then();
+    } else if (answer == QMessageBox::Save && askToSaveAs()) {
+      whenSafeToLeave(then);
+    }
+  });
+}
+
+bool Filing::isBusy() const {
+  return isOpening_ || isLeaving_ || exports_.isBusy() || !waitingExports_.isEmpty() || (keeper_ && keeper_->isBusy());
 }
 
 }  // namespace limn

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <QMessageBox>
+#include <QSet>
+
 #include "app/images/samples.h"
-#include "app/jobs/save_queue.h"
+#include "app/jobs/keeper.h"
 #include "ui/window/workbench.h"
 
 namespace limn {
@@ -17,30 +20,38 @@ class Filing : public QObject {
   Filing(QWidget& window, Workbench& workbench);
 
   void askToOpen();
-  void open(const QString& path);
+  void open(const QString& path, const QString& movedImage = {});
   void openSample(Sample sample);
-  void save(const Then& then = {});
-  void saveAs(const Then& then = {});
+  void save();
+  // False if the user cancels.
+  bool askToSaveAs();
+  void askToRevert();
   void askToExport();
 
   // Runs `then` once no work would be lost by leaving the document, if the user lets it come to that.
   void whenSafeToLeave(const Then& then);
-  [[nodiscard]] bool isBusy() const { return isOpening_ || saves_.isBusy() || !waitingExports_.isEmpty(); }
+  [[nodiscard]] bool isBusy() const;
 
  Q_SIGNALS:
   void announced(const QString& message);
 
  private:
-  void load(const std::function<QString()>& findFile);
-  void saveTo(const QString& path, const Then& then);
+  void load(const std::function<QString()>& findFile, const QString& movedImage);
+  void install(OpenedImage opened);
+  void askToLocate(const QString& annotationPath, const QString& reason);
+  int askAboutFailure(QMessageBox::StandardButtons others);
+  void reportFailedSave();
   void writeWaitingExports();
 
   QWidget& window_;
   Workbench& workbench_;
+  std::unique_ptr<Keeper> keeper_;
+  QSet<QString> troubledFolders_;  // Where the user has already been told that saving fails.
+  bool isLeaving_ = false;
   QStringList waitingExports_;  // Until the curves reflect the last stroke.
   Then afterExports_;
   bool isOpening_ = false;
-  SaveQueue saves_;
+  SaveQueue exports_;
   Mailbox opener_;
 };
 

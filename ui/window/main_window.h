@@ -1,20 +1,14 @@
 #pragma once
 
 #include <QMainWindow>
-#include <QUndoGroup>
 
-#include "ui/tools/eraser.h"
-#include "ui/tools/pen.h"
-#include "ui/window/filing.h"
+#include "ui/window/menus.h"
 
-class QSlider;
 class QStackedWidget;
 
 namespace limn {
 
-class Menu;
-
-// Menus, toolbar and docks around the canvas.
+// Holds the canvas, and what works on it, among menus, toolbars and docks.
 class MainWindow : public QMainWindow {
   Q_OBJECT
 
@@ -26,7 +20,8 @@ class MainWindow : public QMainWindow {
 
   [[nodiscard]] Document* document() const { return workbench_.document(); }
   [[nodiscard]] Canvas& canvas() const { return *canvas_; }
-  [[nodiscard]] bool isBusy() const { return filing_.isBusy() || workbench_.isBusy(); }
+  [[nodiscard]] bool isComputing() const { return workbench_.isBusy(); }
+  [[nodiscard]] bool isFiling() const { return filing_.isBusy(); }
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -34,27 +29,16 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
-  void addFileMenu(Menu menu);
-  void addEditMenu(Menu menu);
-  void addToolsMenu(Menu menu);
-  void addViewMenu(Menu menu);
-  void addMapsTo(Menu& menu);
-  void addPanelsTo(Menu& menu);
-  void addHelpMenu(Menu menu);
-  void fillToolBar();
   void showDocument(Document& document);
-  QAction* needingDocument(QAction* action);
 
-  Pen edgePen_{MarkKind::Edge};
-  Pen notEdgePen_{MarkKind::NotEdge};
-  Eraser eraser_;
   Canvas* canvas_;
   QStackedWidget* pages_;
-  QSlider* sensitivity_;
-  QList<QAction*> documentActions_;
   QUndoGroup histories_;
   Workbench workbench_;
   Filing filing_;
+  Tour tour_;
+  Toolbox tools_;
+  Desk desk_;
   bool mayClose_ = false;
 };
 

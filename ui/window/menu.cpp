@@ -28,7 +28,23 @@ QAction* Menu::adopt(const Command& command, QAction* action) {
   const QString title = keys.isEmpty() ? action->iconText() : QString("%1 (%2)").arg(action->iconText(), keys);
   action->setToolTip(command.hint.isEmpty() ? title : title + '\n' + command.hint);
   menu_->addAction(action);
+  if (command.needsDocument) {
+    requireDocument(action);
+  }
   return action;
+}
+
+void Menu::requireDocument(QAction* action) {
+  action->setEnabled(false);
+  action->setProperty("needsDocument", true);
+}
+
+void Menu::enableDocumentActions(const QWidget& window) {
+  for (QAction* action : window.findChildren<QAction*>()) {
+    if (action->property("needsDocument").toBool()) {
+      action->setEnabled(true);
+    }
+  }
 }
 
 }  // namespace limn

@@ -11,6 +11,7 @@ struct Command {
   QString text;
   QList<QKeySequence> keys{};
   QString hint{};  // For the tooltip and the status bar.
+  bool needsDocument = true;
 };
 
 // Adds commands to a menu, each with its icon and a tooltip that gives its shortcut.
@@ -23,6 +24,10 @@ class Menu {
   QAction* adopt(const Command& command, QAction* action);
   void separate() { menu_->addSeparator(); }
   [[nodiscard]] Menu submenu(const QString& title) { return Menu(menu_->addMenu(title)); }
+
+  // Such an action is disabled until an image is open.
+  static void requireDocument(QAction* action);
+  static void enableDocumentActions(const QWidget& window);
 
  private:
   QMenu* menu_;

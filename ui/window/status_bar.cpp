@@ -5,9 +5,10 @@ namespace limn {
 StatusBar::StatusBar(const Workbench& workbench, const Canvas& canvas) : workbench_(workbench) {
   advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   advice_->setIndent(4);
+  counts_->setTextFormat(Qt::PlainText);
   addWidget(advice_, 1);
   for (const auto& [label, widest] :
-       {std::pair(counts_, "000 strokes, 0000 proposals"), {position_, "x 00000  y 00000"}, {zoom_, "00000%"}}) {
+       {std::pair(counts_, "Proposals: 00000"), {position_, "x 00000  y 00000"}, {zoom_, "00000%"}}) {
     label->setMinimumWidth(fontMetrics().horizontalAdvance(widest));
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addPermanentWidget(label);
@@ -24,14 +25,35 @@ StatusBar::StatusBar(const Workbench& workbench, const Canvas& canvas) : workben
 
 void StatusBar::announce(const QString& message) { showMessage(message, 6000); }
 
+void StatusBar::followTools(const QActionGroup& tools) {
+  tools_ = &tools;
+  connect(&tools, &QActionGroup::triggered, this, [this] {
+    clearMessage();
+    describe();
+  });
+}
+
 void StatusBar::describe() {
-  const Annotation& annotation = workbench_.document()->annotation();
-  const bool hasEdge = std::ranges::count(annotation.marks, MarkKind::Edge, &Mark::kind) > 0;
-  advice_->setText(hasEdge ? tr("Draw along what is missing (E), and over what is wrong (N).")
-                           : tr("Drag along one edge of the kind that you want."));
-  const auto proposals = std::ranges::count(annotation.curves, CurveState::Proposed, &Curve::state);
-  counts_->setText(workbench_.isBusy() ? tr("Working…")
-                                       : tr("Strokes: %1   Proposals: %2").arg(annotation.marks.size()).arg(proposals));
+  const Document& document = *workbench_.document();
+  const EdgeClass& current = document.currentClass();
+  const bool hasProposals = !document.proposals().all().empty();
+  if (!current.visible || current.locked) {
+    advice_->setText(current.locked ? tr("The current class is locked (Ctrl+L).")
+                                    : tr("The current class is hidden (Ctrl+H)."));
+  } else if (tools_->checkedAction()->objectName() != "edge" || (!hasProposals && !document.kept().all().empty())) {
+    advice_->setText(tools_->checkedAction()->statusTip());
+  } else {
+    advice_->setText(hasProposals ? tr("Draw along what is missing (E), and over what is wrong (N).")
+                                  : tr("Drag along one edge of the kind that you want."));
+  }
+  QStringList parts;
+  if (document.setup().classes.size() > 1) {
+    parts << tr("Class: %1").arg(QString::fromStdString(current.name));
+  }
+  parts << (workbench_.isBusy()     ? tr("Working…")
+            : workbench_.isPaused() ? tr("Learning paused")
+                                    : tr("Proposals: %1").arg(document.proposals().all().size()));
+  counts_->setText(parts.join("   "));
 }
 
 }  // namespace limn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QActionGroup>
 #include <QLabel>
 #include <QStatusBar>
 
@@ -15,11 +16,14 @@ class StatusBar : public QStatusBar {
   StatusBar(const Workbench& workbench, const Canvas& canvas);
 
   void announce(const QString& message);
+  // The advice is then the chosen tool's.
+  void followTools(const QActionGroup& tools);
 
  private:
   void describe();
 
   const Workbench& workbench_;
+  const QActionGroup* tools_ = nullptr;
   QLabel* advice_ = new QLabel;
   QLabel* counts_ = new QLabel;
   QLabel* position_ = new QLabel;

@@ -15,11 +15,25 @@ Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
 void Workbench::setDocument(std::unique_ptr<Document> document) {
   document_ = std::move(document);
   doubts_.clear();
+  maps_.clear();
+  connect(document_.get(), &Document::currentClassChanged, this, [this] { run(); });
+  connect(document_.get(), &Document::refused, this, &Workbench::announced);
   connect(document_.get(), &Document::edited, this, [this] { run(); });
   canvas_.setDocument(document_.get());
   Q_EMIT learned(nullptr);
   Q_EMIT documentChanged(*document_);
   run();
+}
+
+void Workbench::setPaused(bool paused) {
+  isPaused_ = paused;
+  run();
+}
+
+void Workbench::setGuideWanted(bool wanted) {
+  if (std::exchange(wantsGuide_, wanted) != wanted && wanted) {
+    run();
+  }
 }
 
 void Workbench::showMap(MapChoice::Kind kind) {
@@ -29,8 +43,9 @@ void Workbench::showMap(MapChoice::Kind kind) {
 }
 
 void Workbench::replay() {
-  if (document_ && document_->annotation().curves.empty()) {
-    Q_EMIT announced(tr("Draw along an edge first."));
+  if (isPaused_ || document_->kept().all().empty()) {
+    Q_EMIT announced(isPaused_ ? tr("Learning is paused.") : tr("Draw along an edge first."));
+    return;
   }
   run(Detail::Replay);
 }
@@ -52,33 +67,37 @@ void Workbench::run(Detail least) {
   if (replayTimer_.isActive()) {
     endReplay();
   }
-  Snapshot snapshot = document_->snapshot();
-  snapshot.detail = std::max(least, map_ == MapChoice::Kind::None ? Detail::Curves : Detail::Maps);
-  engine_.post(std::move(snapshot), document_->revision());
+  const bool needsMaps = wantsGuide_ || map_ != MapChoice::Kind::None;
+  // A map that is asked for during a pause is still worked out, once.
+  const bool onlySnaps = isPaused_ && (!needsMaps || !maps_.empty());
+  engine_.post(*document_, onlySnaps ? Detail::Snapping : std::max(least, needsMaps ? Detail::Maps : Detail::Proposals),
+               !isPaused_);
   Q_EMIT busyChanged();
 }
 
-void Workbench::take(Revision revision, const Result& result) {
-  doubts_ = result.doubts;
-  canvas_.overlay().setMaps(result.maps);
-  document_->showCurves(revision, result.curves);
-  if (!result.maps.empty() && !result.maps.front().sweeps.empty() && !isBusy()) {
-    replayFrames_ = countOf(result.maps.front().sweeps);
+void Workbench::take(const Result& result) {
+  if (!isPaused_ || !result.maps.empty()) {
+    doubts_ = result.doubts;
+    maps_ = result.maps;
+    canvas_.overlay().setMaps(maps_);
+    Q_EMIT learned(result.lesson);
+  }
+  if (!result.maps.empty() && !result.maps.front().sweeps.empty()) {
     nextFrame_ = 0;
     replayTimer_.start();
     stepReplay();
   }
-  Q_EMIT learned(result.lesson);
   Q_EMIT busyChanged();
 }
 
 void Workbench::stepReplay() {
-  if (nextFrame_ == replayFrames_) {
+  const int frames = countOf(maps_.front().sweeps);
+  if (nextFrame_ == frames) {
     endReplay();
     return;
   }
   Q_EMIT announced(nextFrame_ == 0 ? tr("Each cell alone, before propagation")
-                                   : tr("Sweep %1 of %2").arg(nextFrame_).arg(replayFrames_ - 1));
+                                   : tr("Sweep %1 of %2").arg(nextFrame_).arg(frames - 1));
   canvas_.overlay().setMapChoice({.kind = MapChoice::Kind::Sweep, .sweep = nextFrame_++});
 }
 

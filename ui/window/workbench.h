@@ -2,7 +2,6 @@
 
 #include <QTimer>
 
-#include "app/document/document.h"
 #include "app/jobs/engine_job.h"
 #include "ui/canvas/canvas.h"
 
@@ -20,7 +19,13 @@ class Workbench : public QObject {
   void setDocument(std::unique_ptr<Document> document);
 
   [[nodiscard]] bool isBusy() const { return engine_.isBusy(); }
+  // While paused the proposals stay as they are. Strokes are still snapped, and teach on resuming.
+  [[nodiscard]] bool isPaused() const { return isPaused_; }
+  void setPaused(bool paused);
 
+  // Of the current class, while a map is on show or a tool wants a guide.
+  [[nodiscard]] const std::vector<TileMaps>& maps() const { return maps_; }
+  void setGuideWanted(bool wanted);
   void showMap(MapChoice::Kind kind);
   // Steps through the sweeps of belief propagation, then returns to the chosen map.
   void replay();
@@ -35,17 +40,19 @@ class Workbench : public QObject {
   void failed(const QString& reason);
 
  private:
-  void run(Detail least = Detail::Curves);
-  void take(Revision revision, const Result& result);
+  void run(Detail least = Detail::Proposals);
+  void take(const Result& result);
   void stepReplay();
   void endReplay();
 
   Canvas& canvas_;
   std::unique_ptr<Document> document_;
+  bool isPaused_ = false;
+  bool wantsGuide_ = false;
   MapChoice::Kind map_ = MapChoice::Kind::None;
+  std::vector<TileMaps> maps_;
   std::vector<Point> doubts_;
   QTimer replayTimer_;
-  int replayFrames_ = 0;
   int nextFrame_ = 0;
   EngineJob engine_;
 };

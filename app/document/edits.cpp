@@ -1,0 +1,204 @@
+#include "app/document/edits.h"
+
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+// Changes a copy of each editable curve that `applies` to.
+template <typename Change>
+Edit decide(const Document& document, const QString& text, const Curves& curves, const Document::Filter& applies,
+            const Change& change) {
+  Curves chosen = editableAmong(document, curves);
+  std::erase_if(chosen, [&applies](const CurvePtr& curve) { return !applies(*curve); });
+  Edit edit{text};
+  for (const CurvePtr& curve : chosen) {
+    Curve changed = *curve;
+    change(changed, chosen.size() == 1 ? Teaching::Full : Teaching::Bulk);
+    edit.put(std::move(changed));
+  }
+  return edit;
+}
+
+void setState(Curve& curve, CurveState state, Teaching teaching) {
+  curve.state = state;
+  curve.teaching = teaching;
+  curve.stroke.reset();
+}
+
+template <typename Change>
+Edit changeSetup(const Document& document, const QString& text, const Change& change) {
+  Edit edit{.text = text, .setup = document.setup()};
+  change(*edit.setup);
+  return edit;
+}
+
+// Nothing may be drawn into a class that is locked, or that would not show it.
+bool takesCurves(const EdgeClass& edgeClass) { return edgeClass.visible && !edgeClass.locked; }
+
+}  // namespace
+
+Fingerprint addNew(Edit& edit, const Document& document, Curve curve) {
+  // Not the id that a proposal with these points has.
+  curve.id = fingerprintOf(curve.points, static_cast<Fingerprint>(curve.state) << 32U);
+  while (document.find(curve.id) || edit.curves.contains(curve.id)) {
+    ++curve.id;
+  }
+  edit.put(curve);
+  return curve.id;
+}
+
+Curves editableAmong(const Document& document, Curves curves) {
+  std::erase_if(curves, [&document](const CurvePtr& curve) { return !document.isEditable(*curve); });
+  return curves;
+}
+
+std::optional<Point> anchorNear(const Document& document, Point point, double radius, Fingerprint except) {
+  const CurvePtr curve = document.nearest(point, radius, [except](const Curve& some) {
+    return some.isEdge() && some.state != CurveState::Proposed && some.id != except;
+  });
+  if (!curve) {
+    return std::nullopt;
+  }
+  const Point end = std::min(curve->points.front(), curve->points.back(),
+                             [point](Point a, Point b) { return cv::norm(a - point) < cv::norm(b - point); });
+  return cv::norm(end - point) <= radius ? end : rounded({nearestPoint(curve->points, point)}).front();
+}
+
+Edit drawStroke(const Document& document, Mark mark, double snap) {
+  const bool isEdge = mark.kind == MarkKind::Edge;
+  Edit edit{isEdge ? Edits::tr("Edge Stroke") : Edits::tr("Not-Edge Stroke")};
+  if (isEdge && !takesCurves(document.currentClass())) {
+    return edit;
+  }
+  mark.label = document.currentClass().name;
+  for (int side = 0; side < 2 && isEdge && !mark.exact && lengthOf(mark.points) > 2 * snap; ++side) {
+    Point& end = side == 0 ? mark.points.front() : mark.points.back();
+    const std::optional<Point> anchor = anchorNear(document, end, snap);
+    mark.pinned.at(side) = anchor.has_value();
+    end = anchor.value_or(end);
+  }
+  for (const Mark& part : partsInside(mark, document.image()->size())) {
+    addNew(edit, document, curveOf(part));
+  }
+  return edit;
+}
+
+Edit drawCurve(const Document& document, const Polyline& points) {
+  Edit edit{Edits::tr("Trace")};
+  for (const Polyline& stretch : clipped(points, document.image()->bounds())) {
+    if (tidied(stretch).size() > 1 && takesCurves(document.currentClass())) {
+      addNew(edit, document,
+             {.state = CurveState::Drawn, .points = tidied(stretch), .label = document.currentClass().name});
+    }
+  }
+  return edit;
+}
+
+Edit accept(const Document& document, const Curves& curves) {
+  const auto applies = [](const Curve& curve) {
+    return curve.state == CurveState::Proposed || (!curve.isEdge() && !curve.stroke);
+  };
+  return decide(document, Edits::tr("Accept"), curves, applies, [&document](Curve& curve, Teaching teaching) {
+    setState(curve, CurveState::Accepted, teaching);
+    curve.label = document.setup().classNamed(curve.label) != nullptr ? curve.label : document.currentClass().name;
+  });
+}
+
+Edit reject(const Document& document, const Curves& curves) {
+  return decide(document, Edits::tr("Reject"), curves, &Curve::isEdge,
+                [](Curve& curve, Teaching teaching) { setState(curve, CurveState::Rejected, teaching); });
+}
+
+Edit deleteCurves(const Document& document, const Curves& curves) {
+  return decide(document, Edits::tr("Delete"), curves, std::not_fn(&Curve::isDeleted),
+                [](Curve& curve, Teaching /*teaching*/) { setState(curve, CurveState::Rejected, Teaching::None); });
+}
+
+Edit erase(const Document& document, const Curves& curves, const std::vector<Area>& areas) {
+  Edit edit = changeSetup(document, Edits::tr("Erase"), [&areas](Setup& setup) {
+    std::erase_if(setup.areas, [&areas](const Area& area) { return std::ranges::count(areas, area) > 0; });
+  });
+  for (const CurvePtr& curve : editableAmong(document, curves)) {
+    if (curve->state != CurveState::Proposed) {
+      edit.curves[curve->id] = nullptr;
+    }
+  }
+  return edit;
+}
+
+Edit changeSettings(const Document& document, const QString& text, const Settings& settings) {
+  Edit edit = changeSetup(document, text, [&settings](Setup& setup) { setup.settings = settings; });
+  edit.merges = true;
+  return edit;
+}
+
+Edit calibrate(const Document& document, const std::optional<Calibration>& calibration) {
+  return changeSetup(document, Edits::tr("Set Scale"),
+                     [&calibration](Setup& setup) { setup.calibration = calibration; });
+}
+
+Edit revertTo(const Document& document, const Annotation& earlier) {
+  Edit edit{.text = Edits::tr("Revert"), .setup = earlier.setup};
+  for (const CurvePtr& curve : document.freeze().curves) {
+    edit.curves[curve->id] = nullptr;
+  }
+  for (const Curve& curve : earlier.curves) {
+    edit.put(curve);
+  }
+  return edit;
+}
+
+Edit addClass(const Document& document, const std::string& name) {
+  return changeSetup(document, Edits::tr("Add Class"), [&name](Setup& setup) {
+    if (!name.empty() && setup.classNamed(name) == nullptr && countOf(setup.classes) < kMostClasses) {
+      setup.classes.push_back({name, classColour(countOf(setup.classes))});
+    }
+  });
+}
+
+Edit changeClass(const Document& document, const std::string& name, const EdgeClass& changed) {
+  const bool renames = changed.name != name;
+  if (changed.name.empty() || (renames && document.setup().classNamed(changed.name) != nullptr)) {
+    return {};
+  }
+  Edit edit = changeSetup(document, Edits::tr("Change Class"),
+                          [&](Setup& setup) { std::ranges::replace(setup.classes, name, changed, &EdgeClass::name); });
+  for (const CurvePtr& curve : renames ? document.freeze().curves : Curves()) {
+    if (curve->label == name) {
+      Curve renamed = *curve;
+      renamed.label = changed.name;
+      edit.put(std::move(renamed));
+    }
+  }
+  return edit;
+}
+
+Edit removeClass(const Document& document, const std::string& name) {
+  if (document.setup().classes.size() == 1 || document.setup().classNamed(name)->locked) {
+    return {};
+  }
+  Edit edit = changeSetup(document, Edits::tr("Remove Class"),
+                          [&name](Setup& setup) { std::erase(setup.classes, EdgeClass(*setup.classNamed(name))); });
+  for (const CurvePtr& curve : document.freeze().curves) {
+    if (curve->label == name && curve->isEdge()) {
+      edit.curves[curve->id] = nullptr;
+    }
+  }
+  return edit;
+}
+
+Edit moveToCurrentClass(const Document& document, const Curves& curves) {
+  const EdgeClass& target = document.currentClass();
+  const auto applies = [&target](const Curve& curve) {
+    return takesCurves(target) && curve.isEdge() && curve.label != target.name;
+  };
+  return decide(document, Edits::tr("Move to Class"), curves, applies, [&target](Curve& curve, Teaching teaching) {
+    curve.label = target.name;
+    if (curve.state != CurveState::Drawn) {
+      setState(curve, CurveState::Accepted, teaching);
+    }
+  });
+}
+
+}  // namespace limn

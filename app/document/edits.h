@@ -1,0 +1,46 @@
+// Edits that draw, decide on and classify curves. None touches a curve of a hidden or locked class.
+#pragma once
+
+#include <QCoreApplication>
+
+#include "app/document/document.h"
+
+namespace limn {
+
+struct Edits {
+  Q_DECLARE_TR_FUNCTIONS(Edits)
+};
+
+// Adds the curve to the edit under an id that nothing else has, and returns that.
+Fingerprint addNew(Edit& edit, const Document& document, Curve curve);
+
+[[nodiscard]] Curves editableAmong(const Document& document, Curves curves);
+
+// In the current class. Ends within `snap` of a drawn or accepted curve are pinned onto it.
+[[nodiscard]] Edit drawStroke(const Document& document, Mark mark, double snap);
+[[nodiscard]] Edit drawCurve(const Document& document, const Polyline& points);
+
+// A decision on one curve teaches like a stroke; on several, only a little.
+[[nodiscard]] Edit accept(const Document& document, const Curves& curves);
+[[nodiscard]] Edit reject(const Document& document, const Curves& curves);
+// For good, and without teaching.
+[[nodiscard]] Edit deleteCurves(const Document& document, const Curves& curves);
+// Takes back the user's strokes, decisions and areas, as if they had never been.
+[[nodiscard]] Edit erase(const Document& document, const Curves& curves, const std::vector<Area>& areas);
+
+[[nodiscard]] Edit changeSettings(const Document& document, const QString& text, const Settings& settings);
+[[nodiscard]] Edit calibrate(const Document& document, const std::optional<Calibration>& calibration);
+[[nodiscard]] Edit revertTo(const Document& document, const Annotation& earlier);
+
+// These are empty if a name is blank or taken, or if no class would be left.
+[[nodiscard]] Edit addClass(const Document& document, const std::string& name);
+[[nodiscard]] Edit changeClass(const Document& document, const std::string& name, const EdgeClass& changed);
+[[nodiscard]] Edit removeClass(const Document& document, const std::string& name);
+// Proposals among them are accepted too.
+[[nodiscard]] Edit moveToCurrentClass(const Document& document, const Curves& curves);
+
+// The point on a drawn or accepted curve within `radius`, preferring an end; or else none.
+[[nodiscard]] std::optional<Point> anchorNear(const Document& document, Point point, double radius,
+                                              Fingerprint except = 0);
+
+}  // namespace limn

@@ -1,0 +1,42 @@
+#include "app/document/vault.h"
+
+#include <QStandardPaths>
+
+#include "app/formats/files.h"
+
+namespace limn {
+
+Vault::Vault(const QString& annotationPath) {
+  const QString real = realFolderOf(annotationPath).filePath(QFileInfo(annotationPath).fileName());
+  folder_.setPath(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/documents/" +
+                  digestOf(real.toUtf8()));
+  folder_.mkpath(".");
+}
+
+void Vault::keepVersion(const QByteArray& text, bool isFromOutside) const {
+  std::vector<Version> openings = versions();
+  // Names order the versions, whatever the clock does.
+  const qint64 time = std::max(QDateTime::currentMSecsSinceEpoch(),
+                               openings.empty() ? 0 : openings.front().time.toMSecsSinceEpoch() + 1);
+  std::erase_if(openings, [](const Version& version) { return version.isFromOutside; });
+  if (!isFromOutside && !openings.empty() && contentsOf(openings.front().path) == text) {
+    return;
+  }
+  writeAtomically(folder_.filePath(QString("%1-%2.limn.json").arg(time).arg(isFromOutside ? "outside" : "opened")),
+                  text);
+  for (size_t i = kKeptOpenings - 1; i < openings.size() && !isFromOutside; ++i) {
+    QFile::remove(openings[i].path);
+  }
+}
+
+std::vector<Vault::Version> Vault::versions() const {
+  std::vector<Version> found;
+  for (const QString& name :
+       QDir(folder_.path()).entryList({"*-*.limn.json"}, QDir::Files, QDir::Name | QDir::Reversed)) {
+    found.push_back({folder_.filePath(name), QDateTime::fromMSecsSinceEpoch(name.section('-', 0, 0).toLongLong()),
+                     name.contains("outside")});
+  }
+  return found;
+}
+
+}  // namespace limn

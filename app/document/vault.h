@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QDateTime>
+#include <QDir>
+
+namespace limn {
+
+// What Limn keeps about one annotation file, in its own folder.
+class Vault {
+ public:
+  static constexpr int kKeptOpenings = 10;
+
+  struct Version {
+    QString path;
+    QDateTime time;
+    bool isFromOutside;  // Another program wrote it. These are kept for good.
+  };
+
+  explicit Vault(const QString& annotationPath);
+
+  [[nodiscard]] QString lockPath() const { return folder_.filePath("lock"); }
+  // The user's latest work, for as long as the annotation file may lack any of it.
+  [[nodiscard]] QString recoveryPath() const { return folder_.filePath("recovery.limn.json"); }
+
+  // Throws FileError.
+  void keepVersion(const QByteArray& text, bool isFromOutside) const;
+  // Newest first.
+  [[nodiscard]] std::vector<Version> versions() const;
+
+ private:
+  QDir folder_;
+};
+
+}  // namespace limn

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "app/jobs/mailbox.h"
+#include "engine/measures/curve_measures.h"
+#include "engine/measures/topology.h"
+
+namespace limn {
+
+// Of the edges of the visible classes, proposals included, in the calibration's unit.
+struct Measurements {
+  static constexpr int kRoseSectors = 18;
+
+  struct Row {
+    CurvePtr curve;
+    CurveMeasures measures;
+  };
+  struct OfClass {
+    EdgeClass edgeClass;
+    int curves = 0;
+    double length = 0;
+    double density = 0;  // Length for each unit of the area that is not excluded.
+    int ends = 0;
+    int branchings = 0;
+    int crossings = 0;
+    std::vector<double> regionAreas{};        // Largest first.
+    std::array<double, kRoseSectors> rose{};  // The length that runs in each direction.
+  };
+
+  Calibration calibration;
+  std::vector<Row> rows;
+  std::vector<OfClass> classes;
+};
+
+// Measures a document in the background.
+class MeasureJob : public QObject {
+  Q_OBJECT
+
+ public:
+  MeasureJob();
+
+  void post(const Document& document);
+
+ Q_SIGNALS:
+  void finished(const std::shared_ptr<const limn::Measurements>& measurements);
+  void failed(const QString& reason);
+
+ private:
+  [[nodiscard]] Measurements measureAll(const Frozen& frozen, const TileSource& image, const std::stop_token& stop);
+
+  // Widths are slow to measure, so they are kept by the curve's points. Only the mailbox's thread touches these.
+  std::shared_ptr<const TileSource> image_;
+  Calibration calibration_;
+  std::unordered_map<Fingerprint, CurveMeasures> known_;
+  Mailbox mailbox_;
+};
+
+}  // namespace limn

@@ -1,0 +1,168 @@
+#include <opencv2/core.hpp>
+
+#include "app/document/areas.h"
+#include "app/document/queries.h"
+#include "app/document/reshaping.h"
+#include "app/formats/annotation_file.h"
+#include "engine/core/numbers.h"
+#include "tests/support/workspace.h"
+
+namespace limn {
+namespace {
+
+class Editing : public Workspace {
+ protected:
+  Editing() {
+    CurveStore proposals;
+    for (const Polyline& course : waves) {
+      const Polyline points = tidied(simplified(course, 0.2));
+      proposals.exchange(
+          fingerprintOf(points),
+          std::make_shared<const Curve>(Curve{.id = fingerprintOf(points), .points = points, .probability = 0.75F}));
+    }
+    document.replaceProposals(std::move(proposals));
+  }
+
+  [[nodiscard]] Annotation state() const {
+    Annotation annotation = document.freeze().annotation();
+    annotation.curvesAreCurrent = false;
+    return annotation;
+  }
+
+  CurvePtr draw(const Polyline& points) {
+    const Edit edit = drawCurve(document, points);
+    document.apply(edit);
+    return edit.curves.begin()->second;
+  }
+
+  Edit randomEdit(cv::RNG& random) {
+    const auto anywhere = [&] {
+      return rounded({{random.uniform(-10.0, 310.0), random.uniform(-10.0, 230.0)}}).front();
+    };
+    const Curves all = document.freeze().curves;
+    const auto any = [&] { return all[random.uniform(0, countOf(all))]; };
+    const CurvePtr curve = all.empty() ? nullptr : any();
+    const std::vector<EdgeClass>& classes = document.setup().classes;
+    const EdgeClass some = classes[random.uniform(0, countOf(classes))];
+    const Polyline line{anywhere(), anywhere(), anywhere()};
+    const int vertex = curve ? random.uniform(0, countOf(curve->points)) : 0;
+    const std::string name = std::to_string(random.uniform(0, 6));
+    const std::vector<std::function<Edit()>> edits{
+        [&] {
+          return drawStroke(
+              document, {.kind = static_cast<MarkKind>(random.uniform(0, 2)), .points = line, .exact = vertex % 2 == 0},
+              5);
+        },
+        [&] { return drawCurve(document, line); },
+        [&] { return addArea(document, static_cast<AreaKind>(random.uniform(0, 3)), line); },
+        [&] { return setDone(document, random.uniform(0, 9) == 0); },
+        [&] { return addClass(document, name); },
+        [&] {
+          return changeClass(document, some.name,
+                             {name, some.colour, random.uniform(0, 4) > 0, random.uniform(0, 4) == 0});
+        },
+        [&] { return removeClass(document, some.name); },
+        [&] { return cut(document, line, 3); },
+        [&] {
+          return calibrate(document, Calibration{random.uniform(0.1, 9.0), 2, "mm"});
+        },
+        [&] {
+          return accept(document, {curve, any()});
+        },
+        [&] { return reject(document, {curve}); },
+        [&] { return deleteCurves(document, {curve}); },
+        [&] { return erase(document, {curve}, document.setup().areas); },
+        [&] { return moveToCurrentClass(document, {curve}); },
+        [&] { return moveVertex(document, *curve, curve->points, vertex, line[0]); },
+        [&] { return deleteVertex(document, *curve, vertex); },
+        [&] { return join(document, curvesTouching(document, line, 3)); },
+        [&] { return closeCurves(document, {curve}); },
+        [&] { return smooth(document, {curve}); },
+        [&] {
+          return extend(document, *curve, {curve->points.back(), line[0]});
+        },
+        [&] {
+          return redraw(document, *curve, {curve->points[vertex], line[0], line[1]}, 60);
+        }};
+    document.setCurrentClass(some.name);
+    return edits[random.uniform(0, curve ? countOf(edits) : 9)]();
+  }
+
+  void expectConsistent() const {
+    for (const CurvePtr& curve : document.freeze().curves) {
+      ASSERT_EQ(document.find(curve->id), curve);
+      ASSERT_EQ(document.proposals().find(curve->id) != nullptr, curve->state == CurveState::Proposed);
+      ASSERT_GE(curve->points.size(), 2);
+      ASSERT_TRUE(!curve->isEdge() || curve->stroke ||
+                  std::ranges::adjacent_find(curve->points) == curve->points.end());
+      ASSERT_TRUE(!curve->isEdge() || document.setup().classNamed(curve->label) != nullptr);
+      ASSERT_EQ(std::ranges::count(document.shownNear(boundsOf({pointAt(curve->points, 0.5)}, 0.1)), curve),
+                document.isShown(*curve) ? 1 : 0);
+    }
+    for (const CurvePtr& curve : document.shownNear({-50, -50, 400, 400})) {
+      ASSERT_EQ(document.find(curve->id), curve);
+    }
+  }
+
+  Document document{openForAnnotating(image)};
+};
+
+TEST_F(Editing, RandomEditsUndoRedoSaveAndLoadWhole) {
+  for (int seed = 1; seed <= 12; ++seed) {
+    SCOPED_TRACE(seed);
+    cv::RNG random(seed);
+    std::vector<Annotation> states{state()};
+    while (states.size() < 40) {
+      if (document.apply(randomEdit(random))) {
+        ASSERT_NO_FATAL_FAILURE(expectConsistent());
+        states.push_back(state());
+        ASSERT_EQ(readAnnotation(write("a.limn.json", annotationText(path("a.limn.json"), state()))), state())
+            << document.history().undoText().toStdString();
+      }
+    }
+    document.history().setIndex(0);
+    document.history().setIndex(countOf(states) - 1);
+    for (; !states.empty(); states.pop_back(), document.history().undo()) {
+      ASSERT_EQ(state(), states.back());
+      ASSERT_NO_FATAL_FAILURE(expectConsistent());
+    }
+  }
+}
+
+TEST_F(Editing, ALockedClassIsLeftAlone) {
+  const CurvePtr curve = draw({{10, 50}, {40, 55}, {90, 50}});
+  document.apply(changeClass(document, kDefaultLabel, {kDefaultLabel, Qt::red, true, true}));
+  for (const Edit& edit : {deleteCurves(document, {curve}), erase(document, {curve}, {}), smooth(document, {curve}),
+                           deleteVertex(document, *curve, 1), cut(document, {{30, 0}, {30, 200}}, 3),
+                           drawCurve(document, {{1, 1}, {9, 9}})}) {
+    EXPECT_FALSE(document.apply(edit)) << edit.text.toStdString();
+  }
+}
+
+TEST_F(Editing, RemovingPointsOneByOneDeletesTheCurve) {
+  const Fingerprint id = draw({{10, 50}, {40, 55}, {90, 50}})->id;
+  document.apply(deleteVertex(document, *document.find(id), 0));
+  EXPECT_EQ(document.find(id)->points, (Polyline{{40, 55}, {90, 50}}));
+  document.apply(deleteVertex(document, *document.find(id), 0));
+  EXPECT_EQ(document.find(id), nullptr);
+}
+
+TEST_F(Editing, JunctionsSurviveMovingAndSmoothing) {
+  const CurvePtr trunk = draw({{10, 50}, {40, 58}, {90, 50}});
+  const Fingerprint branch = draw({{40, 58}, {40, 65}})->id;
+  document.apply(moveVertex(document, *trunk, trunk->points, 1, {45, 45}));
+  EXPECT_EQ(document.find(branch)->points.front(), Point(45, 45));
+  document.apply(smooth(document, {document.find(trunk->id)}));
+  EXPECT_THAT(document.find(trunk->id)->points, testing::Contains(Point(45, 45)));
+}
+
+TEST_F(Editing, ACurveCheckedInTwoAreasIsOneCurve) {
+  document.apply(addArea(document, AreaKind::Checked, outlineOf({0, 0, 150, 50})));
+  document.apply(addArea(document, AreaKind::Checked, outlineOf({140, 0, 160, 50})));
+  const Curves accepted = inState(document.freeze().curves, CurveState::Accepted);
+  ASSERT_EQ(accepted.size(), 1);
+  EXPECT_NEAR(lengthOf(accepted[0]->points), lengthOf(waves[0]), 0.5);
+}
+
+}  // namespace
+}  // namespace limn

@@ -1,0 +1,62 @@
+#include "ui/panels/class_list.h"
+
+#include <QHeaderView>
+
+#include "app/document/edits.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+enum Column { Name, Shown, Locked };
+
+}  // namespace
+
+ClassList::ClassList() {
+  setAccessibleName(tr("Classes"));
+  setHeaderLabels({tr("Class"), tr("Show"), tr("Lock")});
+  setRootIsDecorated(false);
+  header()->setStretchLastSection(false);
+  header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  header()->setSectionResizeMode(Name, QHeaderView::Stretch);
+  connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+    if (item != nullptr) {
+      document_->setCurrentClass(item->text(Name).toStdString());
+    }
+  });
+  connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+    EdgeClass changed = document_->setup().classes.at(indexOfTopLevelItem(item));
+    changed.visible = item->checkState(Shown) == Qt::Checked;
+    changed.locked = item->checkState(Locked) == Qt::Checked;
+    document_->apply(changeClass(*document_, changed.name, changed));
+    refresh();
+  });
+}
+
+void ClassList::setDocument(Document& document) {
+  document_ = &document;
+  connect(&document, &Document::edited, this, &ClassList::refresh);
+  connect(&document, &Document::currentClassChanged, this, &ClassList::refresh);
+  refresh();
+}
+
+// Items are reused, since this can run inside one's own signal.
+void ClassList::refresh() {
+  const QSignalBlocker quiet(this);
+  const std::vector<EdgeClass>& classes = document_->setup().classes;
+  while (topLevelItemCount() > countOf(classes)) {
+    delete topLevelItem(topLevelItemCount() - 1);
+  }
+  for (int row = 0; row < countOf(classes); ++row) {
+    QTreeWidgetItem* item = row < topLevelItemCount() ? topLevelItem(row) : new QTreeWidgetItem(this);
+    item->setText(Name, QString::fromStdString(classes[row].name));
+    item->setData(Name, Qt::DecorationRole, classes[row].colour);
+    item->setCheckState(Shown, classes[row].visible ? Qt::Checked : Qt::Unchecked);
+    item->setCheckState(Locked, classes[row].locked ? Qt::Checked : Qt::Unchecked);
+    if (classes[row] == document_->currentClass()) {
+      setCurrentItem(item);
+    }
+  }
+}
+
+}  // namespace limn

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/canvas/canvas.h"
+
+namespace limn {
+
+// The whole image, small, with what is checked and where the view is. A click moves the view.
+class Overview : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Overview(Canvas& canvas);
+
+  void setDocument(const Document& document);
+  [[nodiscard]] QSize sizeHint() const override { return {240, 200}; }
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+  void mouseMoveEvent(QMouseEvent* event) override;
+
+ private:
+  [[nodiscard]] Viewport viewport() const;
+
+  Canvas& canvas_;
+  QPointer<const Document> document_;
+  std::optional<int> checkedPercent_;  // Worked out when it is next shown.
+};
+
+}  // namespace limn

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/tools/tool.h"
+
+namespace limn {
+
+// One drag.
+struct Gesture {
+  Polyline path;
+  Pointer last;
+  bool isShifted = false;  // Shift was held at some time.
+
+  void add(const Pointer& pointer);
+  [[nodiscard]] bool isClick() const { return lengthOf(path) < last.radius() / 2; }
+  // Closed. A straight drag gives the box with that diagonal, and any other a lasso.
+  [[nodiscard]] Polyline outline() const;
+};
+
+// A tool that only shows the drag, and acts when it ends.
+class GestureTool final : public Tool {
+ public:
+  enum class Shape { Path, Outline, Line };
+  using Act = std::function<void(Document& document, const Gesture& gesture)>;
+
+  // Without an ink it draws in the current class's.
+  GestureTool(Shape shape, std::optional<Ink> ink, Act act) : shape_(shape), ink_(ink), act_(std::move(act)) {}
+
+  void press(Document& /*document*/, const Pointer& pointer) override { gesture_.add(pointer); }
+  void drag(Document& /*document*/, const Pointer& pointer) override { gesture_.add(pointer); }
+  void release(Document& document) override { act_(document, std::exchange(gesture_, {})); }
+  void cancel() override { gesture_ = {}; }
+  void paint(Inker& inker, const Document& document) const override;
+
+ private:
+  Shape shape_;
+  std::optional<Ink> ink_;
+  Act act_;
+  Gesture gesture_;
+};
+
+}  // namespace limn

@@ -1,0 +1,114 @@
+#include "ui/tools/selector.h"
+
+#include "app/document/queries.h"
+#include "app/document/reshaping.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+constexpr double kGripShare = 0.7;  // Of the picking radius, so that there is room to grip the curve between points.
+
+// The curve whose points can be gripped, or null.
+CurvePtr openCurve(const Document& document) {
+  const CurvePtr curve = document.soleSelection();
+  return curve && curve->isEdge() && document.isEditable(*curve) ? curve : nullptr;
+}
+
+}  // namespace
+
+std::optional<int> Selector::hoveredVertex(const Document& document) const {
+  const CurvePtr curve = openCurve(document);
+  if (!curve) {
+    return std::nullopt;
+  }
+  const auto nearest =
+      std::ranges::min_element(curve->points, {}, [this](Point point) { return cv::norm(point - pointer_.at); });
+  return cv::norm(*nearest - pointer_.at) <= kGripShare * pointer_.radius()
+             ? std::optional<int>(nearest - curve->points.begin())
+             : std::nullopt;
+}
+
+void Selector::hover(const Document& document, const Pointer& pointer) {
+  pointer_ = pointer;
+  hovered_ = document.nearest(pointer.at, pointer.radius(), [](const Curve& /*curve*/) { return true; });
+}
+
+void Selector::press(Document& document, const Pointer& pointer) {
+  hover(document, pointer);
+  gesture_.add(pointer);
+  const CurvePtr curve = gesture_.isShifted ? nullptr : openCurve(document);
+  if (const std::optional<int> vertex = hoveredVertex(document); curve && vertex) {
+    grip_ = {curve, curve->points, *vertex, curve->points[*vertex]};
+  } else if (curve && curve == hovered_) {
+    const double place = nearestPlace(curve->points, pointer.at);
+    grip_ = {curve, curve->points, std::min(cvFloor(place) + 1, countOf(curve->points) - 1),
+             pointAt(curve->points, place)};
+    grip_->shape.insert(grip_->shape.begin() + grip_->vertex, grip_->to);
+  }
+}
+
+void Selector::drag(Document& document, const Pointer& pointer) {
+  gesture_.add(pointer);
+  if (grip_ && !gesture_.isClick()) {
+    const bool snaps = (grip_->vertex == 0 || grip_->vertex + 1 == countOf(grip_->shape)) &&
+                       !pointer.modifiers.testFlag(Qt::ShiftModifier);
+    const std::optional<Point> anchor =
+        snaps ? anchorNear(document, pointer.at, pointer.radius(), grip_->curve->id) : std::nullopt;
+    // A curve that the end already lies on moves with it, and is no anchor.
+    grip_->to = anchor && *anchor != grip_->shape[grip_->vertex] ? *anchor : pointer.at;
+  }
+}
+
+void Selector::release(Document& document) {
+  if (grip_) {
+    if (grip_->to != grip_->shape[grip_->vertex] || grip_->shape != grip_->curve->points) {
+      document.apply(moveVertex(document, *grip_->curve, grip_->shape, grip_->vertex, grip_->to));
+    }
+  } else {
+    Curves chosen = gesture_.isShifted ? document.selection() : Curves();
+    if (!gesture_.isClick()) {
+      std::ranges::copy(curvesInside(document, gesture_.outline()), std::back_inserter(chosen));
+    } else if (hovered_ && std::erase(chosen, hovered_) == 0) {
+      chosen.push_back(hovered_);
+    }
+    document.select(chosen);
+  }
+  cancel();
+}
+
+void Selector::confirm(Document& document) {
+  if (const std::optional<int> vertex = hoveredVertex(document)) {
+    document.apply(deleteVertex(document, *openCurve(document), *vertex));
+  }
+}
+
+void Selector::cancel() {
+  gesture_ = {};
+  grip_.reset();
+  hovered_ = nullptr;
+}
+
+bool Selector::claims(const Document& document, QKeyCombination key) const {
+  return key.key() == Qt::Key_Backspace && hoveredVertex(document);
+}
+
+void Selector::paint(Inker& inker, const Document& document) const {
+  if (grip_) {
+    Polyline shape = grip_->shape;
+    shape[grip_->vertex] = grip_->to;
+    inker.draw(shape, kHighlightInk);
+    inker.drawHandles(shape, grip_->vertex);
+    return;
+  }
+  if (!gesture_.isClick()) {
+    inker.draw(gesture_.outline(), kGestureInk);
+  } else if (hovered_ && !document.isSelected(hovered_->id) && document.find(hovered_->id)) {
+    inker.draw(hovered_->points, kHighlightInk);
+  }
+  if (const CurvePtr curve = openCurve(document)) {
+    inker.drawHandles(curve->points, hoveredVertex(document).value_or(-1));
+  }
+}
+
+}  // namespace limn

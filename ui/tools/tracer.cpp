@@ -1,0 +1,121 @@
+#include "ui/tools/tracer.h"
+
+#include "app/document/reshaping.h"
+
+namespace limn {
+namespace {
+
+constexpr int kWireReach = 220;  // Far enough for a long stretch, near enough to search within a frame.
+constexpr QKeyCombination kUndo = Qt::CTRL | Qt::Key_Z;
+
+}  // namespace
+
+void Tracer::aim(const Document& document, const Pointer& pointer) {
+  const auto nearerEnd = [&pointer](const Polyline& line) {
+    return cv::norm(line.front() - pointer.at) < cv::norm(line.back() - pointer.at) ? line.front() : line.back();
+  };
+  targetCurve_ = document.nearest(pointer.at, pointer.radius(), [&](const Curve& curve) {
+    return curve.isEdge() && !curve.isClosed() && document.isEditable(curve) &&
+           cv::norm(nearerEnd(curve.points) - pointer.at) <= pointer.radius() &&
+           (curve.state != CurveState::Proposed || document.isSelected(curve.id));
+  });
+  if (pointer.modifiers.testFlag(Qt::ShiftModifier)) {
+    target_ = pointer.at;
+    targetCurve_ = nullptr;
+  } else if (trace_.clicks.size() > 1 && cv::norm(trace_.points.front() - pointer.at) <= pointer.radius()) {
+    target_ = trace_.points.front();
+  } else if (targetCurve_) {
+    target_ = nearerEnd(targetCurve_->points);
+  } else if (!(target_ = anchorNear(document, pointer.at, pointer.radius()))) {
+    const Guide near(maps_, pointer.at, 16);
+    target_ = near.toImage({peakNear(near.plane(), near.toPlane(pointer.at),
+                                     std::min(pointer.radius() / near.scale(), 14.0))})
+                  .front();
+  }
+}
+
+void Tracer::hover(const Document& document, const Pointer& pointer) {
+  aim(document, pointer);
+  if (wire_) {
+    const bool isStraight = pointer.modifiers.testFlag(Qt::ShiftModifier);
+    preview_ = isStraight ? Polyline(2) : guide_->toImage(wire_->wayTo(guide_->toPlane(*target_)));
+    preview_.front() = trace_.points.back();
+    preview_.back() = *target_;
+  }
+}
+
+void Tracer::release(Document& document) {
+  if (trace_.points.empty()) {
+    trace_ = {.points = {*target_}, .clicks = {}, .extended = targetCurve_};
+  } else if (*target_ == trace_.points.back()) {
+    return;
+  } else {
+    trace_.points.insert(trace_.points.end(), preview_.begin() + 1, preview_.end());
+  }
+  trace_.clicks.push_back(trace_.points.size());
+  trace_.revision = document.revision();
+  restartWire();
+  if (trace_.clicks.size() > 2 && trace_.points.front() == trace_.points.back()) {
+    confirm(document);
+  }
+}
+
+void Tracer::restartWire() {
+  preview_.clear();
+  wire_.reset();
+  if (!trace_.points.empty()) {
+    guide_.emplace(maps_, trace_.points.back(), kWireReach);
+    wire_.emplace(guide_->plane(), guide_->toPlane(trace_.points.back()));
+  }
+}
+
+void Tracer::confirm(Document& document) {
+  const Trace trace = std::exchange(trace_, {});
+  restartWire();
+  if (trace.points.size() > 1) {
+    const bool extends = trace.extended && document.find(trace.extended->id) == trace.extended;
+    document.apply(extends ? extend(document, *trace.extended, trace.points) : drawCurve(document, trace.points));
+  }
+}
+
+void Tracer::cancel() {
+  if (!trace_.points.empty()) {
+    cancelled_ = std::exchange(trace_, {});
+  }
+  target_.reset();
+  restartWire();
+}
+
+bool Tracer::claims(const Document& document, QKeyCombination key) const {
+  if (trace_.points.empty()) {
+    return key == kUndo && cancelled_.revision == document.revision();
+  }
+  return key == kUndo || key.key() == Qt::Key_Backspace || key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter;
+}
+
+void Tracer::pressKey(Document& document, QKeyCombination key) {
+  if (trace_.points.empty()) {
+    trace_ = std::exchange(cancelled_, {});
+  } else if (key == kUndo || key.key() == Qt::Key_Backspace) {
+    trace_.clicks.pop_back();
+    trace_.points.resize(trace_.clicks.empty() ? 0 : trace_.clicks.back());
+  } else {
+    confirm(document);
+  }
+  restartWire();
+}
+
+void Tracer::paint(Inker& inker, const Document& document) const {
+  inker.draw(trace_.points, {document.currentClass().colour, kEdgeInk.width});
+  inker.draw(preview_, {Qt::white, 2});
+  Polyline handles;
+  for (const size_t count : trace_.clicks) {
+    handles.push_back(trace_.points[count - 1]);
+  }
+  if (target_) {
+    handles.push_back(*target_);
+  }
+  inker.drawHandles(handles, -1);
+}
+
+}  // namespace limn

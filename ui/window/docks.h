@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/window/menus.h"
+
+namespace limn {
+
+// The panels, each closed at first and with an entry in `menu`. The other menus must exist.
+void addDocks(QMainWindow& window, Menu menu, const Desk& desk);
+
+void addToolBars(QMainWindow& window, const Desk& desk);
+
+}  // namespace limn

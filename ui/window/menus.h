@@ -1,0 +1,40 @@
+// The window's commands, menu by menu. docs/keys.md lists them.
+#pragma once
+
+#include <QUndoGroup>
+
+#include "ui/tools/toolbox.h"
+#include "ui/window/filing.h"
+#include "ui/window/menu.h"
+#include "ui/window/tour.h"
+
+namespace limn {
+
+// What commands act on. All of it outlives them.
+struct Desk {
+  Q_DECLARE_TR_FUNCTIONS(Desk)
+
+ public:
+  QWidget& window;
+  Canvas& canvas;
+  Workbench& workbench;
+  Filing& filing;
+  Tour& tour;
+  Toolbox& tools;
+  QUndoGroup& histories;
+
+  [[nodiscard]] Document& document() const { return *workbench.document(); }
+};
+
+void addFileMenu(Menu menu, const Desk& desk);
+void addEditMenu(Menu menu, const Desk& desk);
+void addToolsMenu(Menu menu, const Desk& desk);
+void addReviewMenu(Menu menu, const Desk& desk);
+void addClassMenu(Menu menu, const Desk& desk);
+void addViewMenu(Menu menu, const Desk& desk);
+void addHelpMenu(Menu menu, const Desk& desk);
+
+// For a line of that many pixels over a scale bar.
+void askForScale(const Desk& desk, double pixels);
+
+}  // namespace limn
