@@ -53,10 +53,7 @@ void EngineJob::post(Document& document, Detail detail, bool replacesProposals) 
     pipeline_.open(snapshot, replaced);
     Result result = pipeline_.run(snapshot, stop);
     const auto answer = std::make_shared<Answer>(std::exchange(result.curves, {}), frozen);
-    mailbox_.reply([this, replacesProposals, target, revision, stop, answer, result = std::move(result)] {
-      if (stop.stop_requested()) {
-        return;
-      }
+    mailbox_.reply(stop, [this, replacesProposals, target, revision, answer, result = std::move(result)] {
       isBusy_ = false;
       if (target && target->revision() == revision) {
         target->settle(answer->snapped);

@@ -160,14 +160,12 @@ void Keeper::flush(const std::function<void()>& done) {
   }
   saves_.add([] {},
              [this, done](const QString& /*error*/) {
-               if (failure_.isEmpty() && !isSaved()) {  // It was edited meanwhile.
-                 flush(done);
-                 return;
-               }
                recoveries_.add([] {},
                                [this, done](const QString& /*error*/) {
+                                 const bool wasBehind = recoveryIsBehind_;
                                  catchUp();
-                                 recoveries_.isBusy() ? flush(done) : done();
+                                 const bool changedMeanwhile = wasBehind || (failure_.isEmpty() && !isSaved());
+                                 changedMeanwhile ? flush(done) : done();
                                });
              });
 }

@@ -6,43 +6,29 @@
 
 namespace limn {
 
-Mailbox::Mailbox() : thread_([this](const std::stop_token& closing) { serve(closing); }) {}
-
-Mailbox::~Mailbox() { post({}); }
-
 void Mailbox::post(Task task) {
-  const std::scoped_lock lock(mutex_);
-  waiting_ = std::move(task);
-  running_.request_stop();
-  posted_.notify_one();
-}
-
-void Mailbox::reply(std::function<void()> call) {
-  QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
-}
-
-void Mailbox::serve(const std::stop_token& closing) {
-  while (true) {
-    std::unique_lock lock(mutex_);
-    if (!posted_.wait(lock, closing, [this] { return waiting_ != nullptr; })) {
-      return;
-    }
-    const Task task = std::exchange(waiting_, {});
-    running_ = {};
-    const std::stop_token stop = running_.get_token();
-    lock.unlock();
+  worker_.dropWaiting();
+  std::exchange(latest_, {}).request_stop();
+  if (!task) {
+    return;
+  }
+  worker_.add([this, task = std::move(task), stop = latest_.get_token()] {
     try {
       task(stop);
     } catch (const Stopped&) {
-      continue;
+      return;
     } catch (const std::exception& error) {
-      reply([this, stop, reason = QString(error.what())] {
-        if (!stop.stop_requested()) {
-          Q_EMIT failed(reason);
-        }
-      });
+      reply(stop, [this, reason = QString(error.what())] { Q_EMIT failed(reason); });
     }
-  }
+  });
+}
+
+void Mailbox::reply(const std::stop_token& stop, std::function<void()> call) {
+  replies_.send([stop, call = std::move(call)] {
+    if (!stop.stop_requested()) {
+      call();
+    }
+  });
 }
 
 }  // namespace limn

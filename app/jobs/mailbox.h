@@ -1,10 +1,7 @@
 #pragma once
 
-#include <QObject>
-#include <condition_variable>
-#include <functional>
-#include <mutex>
-#include <thread>
+#include "app/jobs/replies.h"
+#include "app/jobs/worker.h"
 
 namespace limn {
 
@@ -16,26 +13,21 @@ class Mailbox : public QObject {
  public:
   using Task = std::function<void(const std::stop_token& stop)>;
 
-  Mailbox();
-  ~Mailbox() override;
+  ~Mailbox() override { post({}); }
 
   // An empty task only cancels.
   void post(Task task);
 
-  // For tasks: runs `call` on the thread that owns the mailbox, if the mailbox is still there.
-  void reply(std::function<void()> call);
+  // For tasks: runs `call` on the thread that owns the mailbox, unless `stop` is requested by then.
+  void reply(const std::stop_token& stop, std::function<void()> call);
 
  Q_SIGNALS:
   void failed(const QString& reason);  // A task threw.
 
  private:
-  void serve(const std::stop_token& closing);
-
-  std::mutex mutex_;
-  std::condition_variable_any posted_;
-  Task waiting_;
-  std::stop_source running_;
-  std::jthread thread_;
+  std::stop_source latest_;
+  Replies replies_;
+  Worker worker_;
 };
 
 }  // namespace limn

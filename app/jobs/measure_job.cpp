@@ -29,10 +29,8 @@ void MeasureJob::post(const Document& document) {
       calibration_ = calibration;
       known_.clear();
     }
-    mailbox_.reply([this, stop, measurements = std::make_shared<const Measurements>(measureAll(frozen, *image, stop))] {
-      if (!stop.stop_requested()) {
+    mailbox_.reply(stop, [this, measurements = std::make_shared<const Measurements>(measureAll(frozen, *image, stop))] {
         Q_EMIT finished(measurements);
-      }
     });
   });
 }

@@ -102,10 +102,8 @@ void PreviewJob::compute(FieldPreview preview, const FlowSettings& settings, con
         FieldPreview published = preview;
         published.noisy = copyOf(preview.noisy);
         published.clean = copyOf(preview.clean);
-        mailbox_.reply([this, published, stop] {
-          if (!stop.stop_requested()) {
+        mailbox_.reply(stop, [this, published] {
             Q_EMIT refined(published);
-          }
         });
         sinceUpdate.start();
       }

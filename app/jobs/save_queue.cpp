@@ -2,22 +2,19 @@
 
 namespace limn {
 
-SaveQueue::SaveQueue() { thread_.setMaxThreadCount(1); }
-
 void SaveQueue::add(std::function<void()> write, Done done) {
   ++pending_;
-  thread_.start([this, write = std::move(write), done = std::move(done)] {
+  worker_.add([this, write = std::move(write), done = std::move(done)] {
     QString problem;
     try {
       write();
     } catch (const std::exception& error) {
       problem = error.what();
     }
-    const auto finish = [this, done, problem] {
+    replies_.send([this, done, problem] {
       --pending_;
       done(problem);
-    };
-    QMetaObject::invokeMethod(this, finish, Qt::QueuedConnection);
+    });
   });
 }
 

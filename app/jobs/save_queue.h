@@ -1,17 +1,15 @@
 #pragma once
 
-#include <QThreadPool>
-#include <functional>
+#include "app/jobs/replies.h"
+#include "app/jobs/worker.h"
 
 namespace limn {
 
 // Writes files in the background, in order. Nothing is dropped, and nothing waits for the engine.
-class SaveQueue : public QObject {
+class SaveQueue {
  public:
   // `error` is empty on success.
   using Done = std::function<void(const QString& error)>;
-
-  SaveQueue();
 
   // `write` runs on the queue's thread and may throw; `done` then runs on the owner's.
   void add(std::function<void()> write, Done done);
@@ -19,7 +17,8 @@ class SaveQueue : public QObject {
 
  private:
   int pending_ = 0;
-  QThreadPool thread_;  // Finishes its work before it dies.
+  Replies replies_;
+  Worker worker_;
 };
 
 }  // namespace limn

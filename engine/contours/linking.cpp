@@ -9,6 +9,8 @@
 namespace limn {
 namespace {
 
+constexpr int kFadingLinks = 3;
+
 class Linker {
  public:
   Linker(const LinkingInput& input, float threshold)
@@ -26,6 +28,10 @@ class Linker {
     lines.reserve(strands.size());
     for (const Strand& strand : strands) {
       lines.push_back(refinedOn(input_.response, graph_.pointsAlong(strand)));
+    }
+    for (size_t i = 0; i < strands.size(); ++i) {
+      retractFreeEnd(strands[i], lines[i].begin());
+      retractFreeEnd(reversed(strands[i]), lines[i].rbegin());
     }
     // A junction lies where the curve that runs through it does, so that this one has no kink.
     meetings_.assign(graph_.nodeCount(), std::nullopt);
@@ -59,6 +65,26 @@ class Linker {
         visit(graph_.to(arc), vertex);
       }
     }
+  }
+
+  // The detectors carry a curve a little past its end. Gathers the vertices there onto the place
+  // where the image's own contrast has risen to half. `arcs` and `vertices` run inwards.
+  template <typename Vertices>
+  void retractFreeEnd(const Path& arcs, Vertices vertices) const {
+    const std::span<const Arc> atEnd = graph_.arcsFrom(graph_.from(arcs[0]));
+    if (countOf(arcs) < 2 * kFadingLinks + 1 ||
+        std::ranges::count_if(atEnd, [this](Arc arc) { return kept_[arc.link]; }) > 1) {
+      return;
+    }
+    const auto contrastOf = [&](int i) { return input_.contrasts[arcs[i].link]; };
+    const float half = std::min(contrastOf(kFadingLinks), contrastOf(kFadingLinks + 1)) / 2;
+    float end = 0;
+    for (int i = 0, start = 0; contrastOf(i) < half; start += graph_.links[arcs[i++].link].length) {
+      const auto length = static_cast<float>(graph_.links[arcs[i].link].length);
+      const float rise = contrastOf(i + 1) >= half ? (half - contrastOf(i)) / (contrastOf(i + 1) - contrastOf(i)) : 1;
+      end = static_cast<float>(start) + length * (0.5F + rise);
+    }
+    std::fill_n(vertices, cvRound(end), vertices[cvRound(end)]);
   }
 
   // On the drawn curve, if one starts at the node.

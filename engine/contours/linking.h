@@ -13,6 +13,7 @@ struct LinkingInput {
   const RidgeGraph& graph;
   const cv::Mat1f& response;  // The plane whose crests the graph is.
   std::span<const float> probabilities;
+  std::span<const float> contrasts;  // Of the image, across the middle of each link.
   std::span<const Marking> markings;
   std::span<const Polyline> drawn;  // The edge marks, which contours join but do not repeat.
 };

@@ -1,6 +1,7 @@
 // Stringing two-ended things together, once it is known which end goes on to which.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -17,6 +18,12 @@ struct Arc {
 };
 
 using Path = std::vector<Arc>;
+
+inline Path reversed(const Path& path) {
+  Path backwards(path.size());
+  std::ranges::transform(path, backwards.rbegin(), &Arc::reversed);
+  return backwards;
+}
 
 // For each link and side, the arc that goes on from there.
 using Continuations = std::vector<std::array<std::optional<Arc>, 2>>;

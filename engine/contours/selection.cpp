@@ -1,8 +1,5 @@
 #include "engine/contours/selection.h"
 
-#include <map>
-#include <queue>
-
 #include "engine/core/numbers.h"
 
 namespace limn {
@@ -10,7 +7,8 @@ namespace {
 
 constexpr float kGapBudget = 4;  // Pixels times how far, in log-odds, they fall short.
 constexpr float kGapPixelCost = 0.3F;
-constexpr float kShortestBranch = 7;
+constexpr float kSmallestLoop = 30;
+constexpr float kShortestBranch = 9;
 constexpr float kShortestCurve = 14;
 
 class Selection {
@@ -34,6 +32,30 @@ class Selection {
     for (int node = 0; node < graph_.nodeCount(); ++node) {
       if (degrees_[node] == 1) {
         closeGapAt(node);
+      }
+    }
+  }
+
+  // Opens each loop too small to be a region, at its least likely link. Such loops are where a broad
+  // ridge has two crests.
+  void openEyelets() {
+    for (int link = 0; link < countOf(graph_.links); ++link) {
+      const auto [from, to] = graph_.links[link].nodes;
+      if (!kept_[link] || std::max(degrees_[from], degrees_[to]) < 3) {
+        continue;
+      }
+      const auto costOfArc = [&](Arc arc) {
+        return kept_[arc.link] && arc.link != link ? lengthOf(arc.link) : INFINITY;
+      };
+      if (auto loop = from == to ? std::optional(std::vector<int>())
+                                 : cheapestWay(to, kSmallestLoop - lengthOf(link), costOfArc,
+                                               [home = from](int node) { return node == home; })) {
+        loop->push_back(link);
+        const int weakest = std::ranges::min(
+            *loop, {}, [this](int some) { return markings_[some] == Marking::Edge ? 2 : probabilities_[some]; });
+        if (markings_[weakest] != Marking::Edge) {
+          set(weakest, false);
+        }
       }
     }
   }
@@ -75,41 +97,55 @@ class Selection {
     return *std::ranges::find_if(arcs, [&](Arc arc) { return kept_[arc.link] && arc.link != exceptLink; });
   }
 
-  [[nodiscard]] float costOf(int link) const {
-    const float shortfall = std::max(thresholdLogOdds_ - logit(probabilities_[link]), 0.0F);
-    return static_cast<float>(graph_.links[link].length) * (kGapPixelCost + shortfall);
-  }
+  [[nodiscard]] float lengthOf(int link) const { return static_cast<float>(graph_.links[link].length); }
 
   // Takes the cheapest way from a loose end to another curve, if there is one within the budget.
   void closeGapAt(int start) {
     const Point backwards = graph_.heading(keptArcFrom(start, -1));
-    std::map<int, Arc> arrivals;
-    using Step = std::tuple<float, int, int>;  // The cost so far, and the arc's link and side.
-    std::priority_queue<Step, std::vector<Step>, std::greater<>> steps;
-    const auto leave = [&](int node, float cost) {
-      for (const Arc arc : graph_.arcsFrom(node)) {
-        const bool isOpen = !kept_[arc.link] && markings_[arc.link] == Marking::None;
-        if (isOpen && graph_.heading(arc).dot(backwards) < 0.3 && cost + costOf(arc.link) < kGapBudget) {
-          steps.emplace(cost + costOf(arc.link), arc.link, arc.side);
-        }
-      }
+    const auto costOfArc = [&](Arc arc) {
+      const bool isOpen =
+          !kept_[arc.link] && markings_[arc.link] == Marking::None && graph_.heading(arc).dot(backwards) < 0.3;
+      return isOpen ? lengthOf(arc.link) *
+                          (kGapPixelCost + std::max(thresholdLogOdds_ - logit(probabilities_[arc.link]), 0.0F))
+                    : INFINITY;
     };
-    leave(start, 0);
-    while (!steps.empty()) {
-      const auto [cost, link, side] = steps.top();
-      steps.pop();
-      int node = graph_.to({link, side});
-      if (node == start || !arrivals.try_emplace(node, Arc{link, side}).second) {
-        continue;
-      }
-      if (degrees_[node] > 0) {
-        for (; node != start; node = graph_.from(arrivals[node])) {
-          set(arrivals[node].link, true);
-        }
-        return;
-      }
-      leave(node, cost);
+    for (const int link : cheapestWay(start, kGapBudget, costOfArc, [this](int node) {
+                            return degrees_[node] > 0;
+                          }).value_or(std::vector<int>())) {
+      set(link, true);
     }
+  }
+
+  // The links from `start` to the nearest other node that is a goal, by Dijkstra's search.
+  template <typename Cost, typename IsGoal>
+  std::optional<std::vector<int>> cheapestWay(int start, float budget, const Cost& costOf, const IsGoal& isGoal) {
+    steps_.clear();
+    reached_.clear();
+    const auto arrivalAt = [this](int node) {
+      return std::ranges::find(reached_, node, [this](Arc arc) { return graph_.to(arc); });
+    };
+    int node = start;
+    for (float cost = 0; node == start || !isGoal(node);) {
+      for (const Arc arc : graph_.arcsFrom(node)) {
+        if (const float total = cost + costOf(arc); total < budget) {
+          steps_.emplace_back(total, arc);
+        }
+      }
+      do {  // The budget keeps both lists short.
+        if (steps_.empty()) {
+          return std::nullopt;
+        }
+        std::swap(*std::ranges::min_element(steps_, {}, &std::pair<float, Arc>::first), steps_.back());
+        cost = steps_.back().first;
+        node = graph_.to(reached_.emplace_back(steps_.back().second));
+        steps_.pop_back();
+      } while (node == start || arrivalAt(node) + 1 != reached_.end());
+    }
+    std::vector<int> links;
+    for (; node != start; node = graph_.from(*arrivalAt(node))) {
+      links.push_back(arrivalAt(node)->link);
+    }
+    return links;
   }
 
   const RidgeGraph& graph_;
@@ -118,6 +154,8 @@ class Selection {
   float thresholdLogOdds_;
   std::vector<bool> kept_;
   std::vector<int> degrees_;  // Of each node, in kept links.
+  std::vector<std::pair<float, Arc>> steps_;
+  std::vector<Arc> reached_;
 };
 
 }  // namespace
@@ -126,8 +164,9 @@ std::vector<bool> selectLinks(const RidgeGraph& graph, std::span<const float> pr
                               std::span<const Marking> markings, float threshold) {
   Selection selection(graph, probabilities, markings, threshold);
   selection.closeGaps();
+  selection.openEyelets();
   selection.prune(kShortestBranch, kShortestCurve);
-  selection.prune(0, kShortestCurve);  // Curves that had only whiskers to their name.
+  selection.prune(kShortestBranch, kShortestCurve);  // Again, for what the first pruning has bared.
   return std::move(selection).kept();
 }
 

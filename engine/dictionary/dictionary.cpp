@@ -12,14 +12,14 @@ namespace {
 
 constexpr float kClusterRadius = 0.5F;  // Patches this near, per edge pixel, count as one.
 constexpr float kEmptyWeight = 0.6F;
-constexpr float kJunctionWeight = 0.1F;  // Beside a plain curve's.
-constexpr float kEndWeight = 0.01F;
-constexpr float kPairWeight = 0.03F;
-constexpr float kDrawnPatches = 1500;
-constexpr float kMostPatches = 480;
+// One of each of these is drawn for every twenty plain curves, which weigh 1.
+constexpr float kJunctionWeight = 1;
+constexpr float kEndWeight = 0.1F;
+constexpr float kPairWeight = 0.3F;
+constexpr int kDrawnPatches = 1500;
+constexpr int kMostPatches = 480;
 constexpr int kMostMarkPatches = 256;
 constexpr float kPriorLength = 300;  // This many marked pixels weigh as much as the prior.
-constexpr float kNotEdgeEffect = 1;
 
 using Pixels = std::vector<cv::Point>;
 
@@ -155,9 +155,9 @@ Dictionary builtInDictionary(int cellSize) {
   for (int i = 0; i < kDrawnPatches; ++i) {
     add(sketcher.curve(), 1);
     if (i % 20 == 0) {
-      add(sketcher.junction(), 10 * kJunctionWeight);
-      add(sketcher.end(), 10 * kEndWeight);
-      add(sketcher.pair(), 10 * kPairWeight);
+      add(sketcher.junction(), kJunctionWeight);
+      add(sketcher.end(), kEndWeight);
+      add(sketcher.pair(), kPairWeight);
     }
   }
   // The commonest patches found the clusters.
@@ -186,7 +186,7 @@ Dictionary rebuilt(Dictionary prior, std::span<const Polyline> edges, std::span<
   std::vector<float> against(prior.weights.size());
   for (const auto& [patch, length] : patchesUnder(notEdges, prior.cellSize())) {
     if (const auto cluster = prior.patches.nearest(patch, kClusterRadius)) {
-      against[*cluster] += kNotEdgeEffect * length * perPixel;
+      against[*cluster] += length * perPixel;
     }
   }
   for (size_t i = 1; i < against.size(); ++i) {

@@ -9,7 +9,7 @@ namespace limn {
 namespace {
 
 // Beyond this level thin lines are filtered out, or they would pull at the wide ones that they cross.
-constexpr float kLastFineLevel = 1;
+constexpr int kLastFineLevel = 1;
 
 cv::Mat3f opponentsOf(const cv::Mat3f& rgb) {
   cv::Mat3f colour;

@@ -8,9 +8,7 @@ namespace {
 constexpr int kProbes = 7;
 constexpr float kFaintest = 0.004F;  // About one grey level of 255.
 
-constexpr float kWiggleScale = 6;
-constexpr float kWiggleFloor = 0.25F;
-constexpr float kChordSpan = 8;
+constexpr int kChordSpan = 8;
 
 // Sorts by exchanges alone, because branches on such values cannot be predicted.
 template <size_t Count>
@@ -67,7 +65,7 @@ class Probe {
 template <typename Measure>
 float medianOfChords(const Polyline& line, const Measure& measure) {
   constexpr int kMostChords = 15;
-  const int span = std::min<int>(kChordSpan, (countOf(line) - 1) / 2);
+  const int span = std::min(kChordSpan, (countOf(line) - 1) / 2);
   const int places = countOf(line) - 2 * span;
   std::array<float, kMostChords> values{};
   for (int k = 0; k < kMostChords; ++k) {
@@ -124,7 +122,7 @@ Traits traitsOf(const Responses& responses, int level, const Polyline& piece) {
       20 * surround[2],
       3 * static_cast<float>(square(chord.x) - square(chord.y)),
       3 * static_cast<float>(2 * chord.x * chord.y),
-      kWiggleScale * std::log(wiggle + kWiggleFloor),
+      6 * std::log(wiggle + 0.25F),
   };
 }
 

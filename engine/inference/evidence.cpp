@@ -10,14 +10,13 @@ namespace {
 constexpr float kKeptRange = 7;        // States this far below a cell's best, in nats, are dropped.
 constexpr float kKeptEmptyRange = 14;  // Neighbours are most often reason enough for the empty patch.
 constexpr float kImpossible = -1e9F;
-constexpr float kPriorPower = 1;
 
 // A filter for each patch, which sums the ratios under it. The empty patch is left to the caller.
 Filters patchFilters(const Dictionary& dictionary) {
   Filters filters(dictionary.patches.shape().area(), dictionary.patches.size());
   filters.bias = kImpossible;
   for (int patch = 1; patch < dictionary.patches.size(); ++patch) {
-    filters.bias(patch) = kPriorPower * std::log(dictionary.weights[patch] / dictionary.weights.front());
+    filters.bias(patch) = std::log(dictionary.weights[patch] / dictionary.weights.front());
     for (const char16_t pixel : dictionary.patches[patch]) {
       filters.weights(pixel, patch) = 1;
     }

@@ -11,14 +11,16 @@ using Eigen::ArrayXXf;
 constexpr int kMostFamilies = 3;
 constexpr float kFamilyVariance = 0.5F;
 constexpr float kFamilyStrength = 2;
-constexpr float kSplitOdds = 0.3F;  // Of a perfectly clean split, against "all are wanted".
-constexpr float kCleanSeparation = 2.1F;
+constexpr float kSplitOdds = 0.3F;        // Of a perfectly clean split, against "all are wanted".
+constexpr float kCleanSeparation = 2.1F;  // Below this a split quickly becomes implausible.
 constexpr float kSeparationSlope = 6;
 constexpr float kSmallestFamily = 0.05F;
-constexpr float kSlip = 0.03F;  // The chance that a mark goes against the rule that the user has in mind.
+// The chance that a mark goes against the rule that the user has in mind. Edge marks often do,
+// since they are drawn where a wanted curve looks unlike its family.
+constexpr float kSlip = 0.03F;
 constexpr float kEdgeSlip = 0.2F;
-constexpr float kMarkTemper = 0.4F;
-constexpr float kDoubtPower = 0.3F;
+constexpr float kMarkTemper = 0.4F;  // Corrections are no fair sample, so many count for less each.
+constexpr float kDoubtPower = 0.3F;  // A ridge of strength s is a true edge with probability s to this power.
 
 struct Split {
   int filter;

@@ -12,8 +12,7 @@ constexpr int kMostCurveComponents = 3;
 constexpr int kMostMarkComponents = 4;
 constexpr float kMarkSpread = 0.5F;  // A mark stands for curves within this share of the image's variance.
 constexpr float kMarkStrength = 4;
-constexpr float kEdgePriorMarks = 10;  // With this many marks, they weigh as much as the prior.
-constexpr float kNotEdgePriorMarks = 10;
+constexpr float kPriorMarks = 10;  // This many marks weigh as much as the prior.
 
 GaussianMixture withMarks(const GaussianMixture& prior, const VariancePrior& spread, std::span<const Example> examples,
                           bool isEdge) {
@@ -35,7 +34,7 @@ GaussianMixture withMarks(const GaussianMixture& prior, const VariancePrior& spr
     all.weights.segment(rows, pieces->values.rows()) = pieces->weights;
   }
   const float marks = all.weights.sum();
-  const float share = marks / (marks + (isEdge ? kEdgePriorMarks : kNotEdgePriorMarks));
+  const float share = marks / (marks + kPriorMarks);
   return blend(prior, fitMixture(all, spread, kMostMarkComponents), share);
 }
 

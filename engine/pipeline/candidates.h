@@ -23,6 +23,7 @@ struct Candidates {
 
   // For each link:
   std::vector<float> strengths;  // The response's mean height, which marks do not raise.
+  std::vector<float> contrasts;
   std::vector<Marking> markings;
   std::vector<int> pieceOf;
 };

@@ -8,18 +8,20 @@
 namespace limn {
 namespace {
 
-constexpr float kCoarserPrior = 0.7F;  // Nats against each level.
-constexpr float kFinerPrior = 3;
-constexpr float kFinerSlack = 0.7F;
+// A detector's fit is  height under the edges / (height under the not-edges ^ a * length found ^ b),
+// and its weight is that to a power that grows with the marks.
 constexpr float kEdgeFloor = 0.03F;
 constexpr float kNotEdgeFloor = 0.2F;
-constexpr float kSharpness = 4;
-constexpr float kNotEdgePower = 0.5F;
-constexpr float kNotEdgeHalf = 2;
-constexpr float kExtentPower = 0.2F;
+constexpr float kNotEdgePower = 0.5F;  // a, for many marks.
+constexpr float kNotEdgeHalf = 2;      // This many give half of it.
+constexpr float kExtentPower = 0.2F;   // b
+constexpr float kSharpness = 3;
 constexpr float kTemper = 0.25F;
-constexpr float kLeastWeight = 0.05F;
-constexpr float kLevelShare = 0.2F;
+
+constexpr float kCoarserPrior = 0.6F;  // Nats against each level.
+constexpr float kLevelPower = 0.7F;    // How much of its fit a level keeps.
+constexpr float kFinerSlack = 0.7F;    // The working level is at least this much finer than the marks' natural one.
+constexpr float kLeastWeight = 0.05F;  // Beside the heaviest. Lighter detectors are not worth their time.
 
 void normalise(std::vector<float>& weights) {
   const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
@@ -46,15 +48,13 @@ MeanHeights meanHeightsOf(std::span<const Witness> witnesses, bool isEdge) {
   return mean;
 }
 
-// The level that the finer of the marked edges call for.
+// The level that the finest of the marked edges calls for.
 float naturalLevelOf(std::span<const Witness> witnesses) {
-  std::vector<float> levels;
+  float level = kBankLevels;
   for (const Witness& witness : witnesses) {
-    if (witness.isEdge) {
-      levels.push_back(std::min(witness.reading->naturalLevel, kBankLevels - 1.0F));
-    }
+    level = witness.isEdge ? std::min(level, witness.reading->naturalLevel) : level;
   }
-  return quantile(levels, 0.2);
+  return level;
 }
 
 }  // namespace
@@ -88,31 +88,24 @@ Focus focusOn(std::span<const Witness> witnesses, const Scene& scene, const Mode
   const std::vector<Detector>& detectors = scene.detectors();
   const MeanHeights edge = meanHeightsOf(witnesses, true);
   const MeanHeights notEdge = meanHeightsOf(witnesses, false);
-  const float natural = naturalLevelOf(witnesses);
   const float notEdgePower = kNotEdgePower * notEdge.worth / (notEdge.worth + kNotEdgeHalf);
-  std::vector<float> scores(detectors.size());
-  for (size_t i = 0; i < scores.size(); ++i) {
+  const float sharpness = kSharpness * std::pow(edge.worth, kTemper);
+  Focus focus{.weights = {}, .level = std::max(cvFloor(naturalLevelOf(witnesses) - kFinerSlack), 0)};
+  std::array<float, kBankLevels> ofLevels{};
+  for (size_t i = 0; i < detectors.size(); ++i) {
     const float fit = std::log(kEdgeFloor + edge.heights[i]) -
                       notEdgePower * std::log(kNotEdgeFloor + notEdge.heights[i]) -
-                      kExtentPower * std::log(scene.extents()[i] + 500);
-    const auto level = static_cast<float>(detectors[i].level);
-    scores[i] = kSharpness * std::pow(edge.worth, kTemper) * fit - kCoarserPrior * level -
-                model.kindCosts[detectors[i].kind] -
-                kFinerPrior * square(std::max(natural - kFinerSlack - level, 0.0F));
+                      kExtentPower * std::log(scene.extents()[i] / 1000 + 0.5F);
+    ofLevels.at(detectors[i].level) +=
+        focus.weights.emplace_back(std::exp(std::min(sharpness, 10.0F) * fit - model.kindCosts[detectors[i].kind]));
   }
-  Focus focus;
-  const float best = std::ranges::max(scores);
-  for (const float score : scores) {
-    focus.weights.push_back(std::exp(score - best));
-  }
-  normalise(focus.weights);
-  float finer = 0;
-  for (size_t i = 0; finer < kLevelShare; ++i) {
-    finer += focus.weights[i];
-    focus.level = detectors[i].level;
-  }
-  for (size_t i = 0; i < scores.size(); ++i) {
-    focus.weights[i] *= static_cast<float>(detectors[i].level >= focus.level);
+  // Within a level the kinds compete in full. The levels themselves are all kept in play, since
+  // together they do better than the one that happens to fit a few strokes.
+  for (size_t i = 0; i < detectors.size(); ++i) {
+    const int level = detectors[i].level;
+    focus.weights[i] *= level < focus.level ? 0
+                                            : std::pow(ofLevels.at(level), kLevelPower - 1) *
+                                                  std::exp(-kCoarserPrior * static_cast<float>(level));
   }
   const float least = kLeastWeight * std::ranges::max(focus.weights);
   std::ranges::replace_if(

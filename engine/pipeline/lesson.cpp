@@ -8,10 +8,14 @@ constexpr int kLeastLength = 12;
 constexpr int kMostPieces = 256;
 constexpr int kMostBlanks = 12;
 constexpr int kFewestPieces = 4;
-constexpr float kPriorBias = 0.3F;
+
+// The bias's prior: its mean falls as the image's best edges get stronger.
+constexpr float kPriorBias = 1.2F;
+constexpr float kRelativeShare = 0.9F;
+constexpr float kLeastPriorBias = -0.4F;
+constexpr float kMostPriorBias = 1.8F;
 constexpr float kBiasVariance = 0.3F;
-constexpr float kBiasMargin = 0.5F;
-constexpr float kBiasSlope = 1;
+constexpr float kBiasMargin = 0.5F;  // A mark wants to be this far, in log-odds, on its side.
 
 // Those that are strong and long enough to say something.
 std::vector<const Candidates::Piece*> piecesIn(std::span<const Candidates> sample, bool (*include)(Marking)) {
@@ -73,9 +77,24 @@ std::vector<Columns> columnsOf(std::span<const Filter> filters) {
   return columns;
 }
 
+// The detectors are bolder on some images than on others, so edges are judged against the image's best.
+float priorBiasOf(std::span<const Candidates> sample) {
+  float total = 0;
+  float weights = 1e-6F;
+  for (const Candidates& candidates : sample) {
+    for (size_t link = 0; link < candidates.strengths.size(); ++link) {
+      const float weight =
+          candidates.markings[link] == Marking::Excluded ? 0 : square(square(candidates.strengths[link]));
+      total += weight * candidates.strengths[link];
+      weights += weight;
+    }
+  }
+  return std::clamp(kPriorBias - kRelativeShare * logit(total / weights), kLeastPriorBias, kMostPriorBias);
+}
+
 // Logistic regression of the marks on their strength, with only the intercept free. A not-edge mark
 // in an unwanted family is already explained, and says nothing about it.
-float biasFrom(std::span<const Example> examples, const Families& families) {
+float biasFrom(std::span<const Example> examples, const Families& families, float prior) {
   std::vector<float> weights;
   for (const Example& example : examples) {
     weights.push_back(example.pieces.weights.sum() *
@@ -85,10 +104,10 @@ float biasFrom(std::span<const Example> examples, const Families& families) {
   float high = 4;
   while (high - low > 0.01F) {
     const float bias = (low + high) / 2;
-    float slope = (kPriorBias - bias) / kBiasVariance;
+    float slope = (prior - bias) / kBiasVariance;
     for (size_t i = 0; i < examples.size(); ++i) {
       const float sign = examples[i].isEdge ? 1 : -1;
-      slope += weights[i] * sign * logistic(kBiasSlope * (kBiasMargin - sign * (logit(examples[i].strength) + bias)));
+      slope += weights[i] * sign * logistic(kBiasMargin - sign * (logit(examples[i].strength) + bias));
     }
     (slope > 0 ? low : high) = bias;
   }
@@ -138,7 +157,7 @@ Lesson learn(const Model& model, Focus focus, const Guidance& guidance, std::spa
     lesson.families = Families(curves, examples, columnsOf(lesson.filters));
     lesson.likeness = fitLikeness(curves, examples);
   }
-  lesson.bias = biasFrom(examples, lesson.families);
+  lesson.bias = biasFrom(examples, lesson.families, priorBiasOf(sample));
   if (stages.rebuildDictionary) {
     lesson.dictionary = rebuilt(std::move(lesson.dictionary), coursesOf(guidance.witnesses, true, lesson.focus.level),
                                 coursesOf(guidance.witnesses, false, lesson.focus.level));

@@ -3,8 +3,10 @@
 namespace limn {
 namespace {
 
+// Walls are steps and lines alike, so a stroke that fits a plainer kind as well means that one.
 constexpr float kWallCost = 0.7F;
-constexpr float kObjectCost = 0;
+// People disagree about objects, so that kind's probabilities are lower than it deserves.
+constexpr float kObjectCost = -0.4F;
 constexpr float kSigmaSquaredPerPixel = 0.2F;
 
 }  // namespace
@@ -13,7 +15,6 @@ Model builtInModel(std::string_view onnx, int cellSize) {
   std::vector<Filter> filters(kFilters.size());
   std::ranges::transform(kFilters, filters.begin(), &FilterInfo::filter);
   const auto bank = std::make_shared<Bank>(readOnnx(onnx));
-  // These respond to steps and lines alike, so a stroke that fits a plainer kind as well means that one.
   std::vector<float> kindCosts;
   for (const std::string& kind : bank->kinds()) {
     kindCosts.push_back(kind == "wall" ? kWallCost : kind == "object" ? kObjectCost : 0);

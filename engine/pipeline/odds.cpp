@@ -3,7 +3,7 @@
 namespace limn {
 namespace {
 
-constexpr float kLikenessWeight = 0.3F;
+constexpr float kLikenessWeight = 0.15F;  // The filters are far from independent.
 constexpr float kMostLikeness = 5;
 constexpr float kNeighbourShare = 0.3F;
 constexpr float kEdgeCarry = 150;  // Pixels over which a mark's pull along its strand falls by e.
@@ -81,10 +81,8 @@ std::vector<float> logOddsOf(const Candidates& candidates, const Lesson& lesson)
   std::vector<float> pulls(logOdds.size());
   for (const Strand& strand : candidates.strands) {
     if (std::ranges::any_of(strand, [&](Arc arc) { return pullsItsStrand(candidates.markings[arc.link]); })) {
-      Strand backwards(strand.size());
-      std::ranges::transform(strand, backwards.rbegin(), &Arc::reversed);
       carryAlong(strand, candidates, logOdds, pulls);
-      carryAlong(backwards, candidates, logOdds, pulls);
+      carryAlong(reversed(strand), candidates, logOdds, pulls);
     }
   }
   std::ranges::transform(logOdds, pulls, logOdds.begin(), std::plus());

@@ -15,10 +15,11 @@ constexpr float kLengthBonus = 0.6F;  // Offsets the prior's price of a curve, p
 constexpr float kMostLogOdds = 3;
 constexpr float kBackground = -1.5F;
 constexpr float kBeside = 0.5F;  // No patch fits a crest exactly: pixels beside one keep this share.
+// Loopy beliefs are overconfident. This blend with the link's own log-odds is calibrated.
 constexpr float kBeliefWeight = 0.3F;
 constexpr float kOwnWeight = 0.5F;
 constexpr float kBeliefFloor = 0.02F;
-constexpr float kSweeps = 4;
+constexpr int kSweeps = 4;
 constexpr double kTolerance = 0.1;
 
 float ratioOf(float logOdds, Marking marking) {
@@ -101,6 +102,7 @@ TileContours TileBeliefs::contours(float threshold) const {
   const LinkingInput input{.graph = candidates_.graph,
                            .response = candidates_.response,
                            .probabilities = probabilities_,
+                           .contrasts = candidates_.contrasts,
                            .markings = candidates_.markings,
                            .drawn = candidates_.drawn};
   TileContours result{.core = tile_.core, .contours = linkContours(input, threshold, kTolerance)};

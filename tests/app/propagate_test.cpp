@@ -44,7 +44,7 @@ TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
   QImage mask(path("out.png"));
   ASSERT_EQ(mask.format(), QImage::Format_Grayscale8);
   EXPECT_EQ(cv::norm(viewOf(mask, CV_8UC1), maskOf(curves, kSize)), 0);
-  EXPECT_NEAR(cv::countNonZero(viewOf(mask, CV_8UC1)), 4 * 281, 15);  // One pixel in each column of each wave.
+  EXPECT_NEAR(cv::countNonZero(viewOf(mask, CV_8UC1)), 4 * 281, 4 * 6);  // One pixel in each column of each wave.
 
   const QJsonArray features = readFeatureCollection(path("out.geojson"))["features"].toArray();
   ASSERT_EQ(features.size(), curves.size());

@@ -21,26 +21,39 @@ Topology topologyOfLines(const std::vector<Polyline>& lines) {
 
 TEST(Measures, FoundLinesHaveTheirLengthWidthAndDirectionAtEveryAngle) {
   for (int degrees = 3; degrees < 180; degrees += 14) {
-    const double width =
-        std::array{0.7, 1.2, 2.0, 3.5}.at(degrees % 4 == 3 ? degrees / 14 % 4 : (degrees / 14 + 1) % 4);
+    const double width = std::array{0.7, 1.2, 2.0, 3.5}.at(degrees / 14 % 4);
     const Point along(std::sin(degrees * std::numbers::pi / 180), -std::cos(degrees * std::numbers::pi / 180));
     const Polyline truth{Point(250, 250) - 220 * along, Point(250, 250) + 220 * along};
     const Polyline taught =
         transformed({Point(250, 250) - 60 * along, Point(250, 250) + 60 * along}, 1, 90 * Point(along.y, -along.x));
-    const Snapshot snapshot = Drawing({500, 500})
-                                  .line(truth, -60, width)
-                                  .line(taught, -60, width)
-                                  .noise(3)
-                                  .snapshot({strokeAlong(taught, 30, 90)});
+    Snapshot snapshot = Drawing({500, 500})
+                            .line(truth, -60, width)
+                            .line(taught, -60, width)
+                            .noise(3)
+                            .snapshot({strokeAlong(taught, 30, 90)});
+    snapshot.areas = {{AreaKind::Limit, circle({250, 250}, 200)}};
     const Curve found = std::ranges::max(Pipeline().run(snapshot).curves, {},
                                          [](const Curve& curve) { return lengthOf(curve.points); });
     const CurveMeasures measures = measure(found.points, *snapshot.image, {});
-    // The drawn line has round ends, which reach half its width further.
-    EXPECT_NEAR(measures.length, 440 + kHalfDepthWidths * width / 2, 4.4) << degrees;
+    EXPECT_NEAR(measures.length, 400, 0.01 * 400) << degrees;
     EXPECT_NEAR(measures.width.value_or(0), kHalfDepthWidths * width, std::max(0.5, 0.1 * kHalfDepthWidths * width))
         << degrees;
     EXPECT_NEAR(measures.direction.value_or(-1), degrees, 0.3);
     EXPECT_NEAR(measures.tortuosity.value_or(0), 1, 0.005) << degrees;
+  }
+}
+
+TEST(Measures, AProposalsFreeEndsAreWithinAFewPixelsOfTheLines) {
+  const std::vector<Polyline> courses = wavesAcross({300, 300});
+  Drawing drawing({300, 300});
+  for (const Polyline& course : courses) {
+    drawing.line(course, -50);
+  }
+  for (const Curve& curve : Pipeline().run(drawing.noise(4).snapshot({strokeAlong(courses[0], 40, 100)})).curves) {
+    if (const cv::Rect2d box = boundsOf(curve.points); box.y > 50) {
+      EXPECT_NEAR(box.x, 10, 4);
+      EXPECT_NEAR(box.br().x, 290, 4);
+    }
   }
 }
 

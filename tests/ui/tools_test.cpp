@@ -223,7 +223,7 @@ TEST_F(Tools, TheTableFollowsTheScaleAndTheSelection) {
   use("M", {{20, 200}, {120, 200}});
   const CurveTable& model = *qobject_cast<CurveTable*>(window.findChild<QTableView*>("curves")->model());
   waitUntil([&] { return model.headerData(CurveTable::Length, Qt::Horizontal, Qt::DisplayRole) == "Length\nµm"; });
-  EXPECT_NEAR(model.index(0, CurveTable::Length).data().toDouble(), lengthOf(waves[1]) / 2, 3);
+  EXPECT_NEAR(model.index(0, CurveTable::Length).data().toDouble(), lengthOf(model.curveAt(0)->points) / 2, 0.1);
 
   QTableView& table = *window.findChild<QTableView*>("curves");
   QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(model.index(1, 0)).center());

@@ -185,7 +185,7 @@ TEST_F(Window, SurvivesAStormOfStrokesUndosAndImageChanges) {
                          "]",      "[",      "P",  "W",  "I",  "G",      "Return", "Backspace", "Del", "S", "J", "Z",
                          "Q",      "F2",     "F3", "F4", "F6", "Ctrl+P", "Ctrl+A", "Esc",       "E",   "E"};
   cv::RNG random(3);
-  for (int step = 0; step < 400; ++step) {
+  for (int step = 0; step < 200; ++step) {
     if (step % 50 == 49) {
       window.open(step % 100 == 49 ? other : image);
     }

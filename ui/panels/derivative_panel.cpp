@@ -124,7 +124,7 @@ void DerivativePanel::exportField(const QString& path) {
                   settings = controls_->settings()](const std::stop_token& stop) {
     refuseToOverwrite(path, {input});
     const auto report = [&](double share) {
-      exporter_.reply([dialog, share] {
+      exporter_.reply(stop, [dialog, share] {
         if (dialog) {
           share < 1 ? dialog->setValue(qRound(100 * share)) : dialog->deleteLater();
         }

@@ -50,14 +50,14 @@ void FieldView::follow(const Viewport& mainView) {
 }
 
 void FieldView::setPreview(const FieldPreview& preview) {
-  colourist_.post([this, preview, panes = panes()](const std::stop_token& /*stop*/) {
+  colourist_.post([this, preview, panes = panes()](const std::stop_token& stop) {
     Frame frame{.preview = preview, .pairs = {}};
     for (const Pane& pane : panes) {
       if (pane.isClean) {
         frame.pairs[pane.quantity] = colouredPair(preview, pane.quantity);
       }
     }
-    colourist_.reply([this, frame] {
+    colourist_.reply(stop, [this, frame] {
       std::erase_if(frames_,
                     [&frame](const Frame& old) { return old.preview.progress < 1 || frame.preview.progress == 1; });
       frames_.push_back(frame);

@@ -57,12 +57,10 @@ void Filing::load(const std::function<QString()>& findFile, const QString& moved
     } catch (const MissingImage& error) {
       finish = [this, path, reason = QString(error.what())] { askToLocate(path, reason); };
     }
-    opener_.reply([this, stop, finish] {
-      if (!stop.stop_requested()) {
+    opener_.reply(stop, [this, finish] {
         isOpening_ = false;
         Q_EMIT announced({});
         finish();
-      }
     });
   });
 }
