@@ -30,7 +30,7 @@ void MeasureJob::post(const Document& document) {
       known_.clear();
     }
     mailbox_.reply(stop, [this, measurements = std::make_shared<const Measurements>(measureAll(frozen, *image, stop))] {
-        Q_EMIT finished(measurements);
+      Q_EMIT finished(measurements);
     });
   });
 }

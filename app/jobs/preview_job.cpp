@@ -102,9 +102,7 @@ void PreviewJob::compute(FieldPreview preview, const FlowSettings& settings, con
         FieldPreview published = preview;
         published.noisy = copyOf(preview.noisy);
         published.clean = copyOf(preview.clean);
-        mailbox_.reply(stop, [this, published] {
-            Q_EMIT refined(published);
-        });
+        mailbox_.reply(stop, [this, published] { Q_EMIT refined(published); });
         sinceUpdate.start();
       }
     }

@@ -14,7 +14,9 @@ TEST(Mailbox, ANewTaskStopsTheRunningOneAndReplacesTheWaitingOne) {
   std::latch posted(1);
   std::vector<std::string> replies;
   Mailbox mailbox;
-  const auto replying = [&](const std::string& text) { mailbox.reply({}, [&replies, text] { replies.push_back(text); }); };
+  const auto replying = [&](const std::string& text) {
+    mailbox.reply({}, [&replies, text] { replies.push_back(text); });
+  };
   mailbox.post([&](const std::stop_token& stop) {
     started.count_down();
     posted.wait();

@@ -69,11 +69,12 @@ void Overlay::findRegions() {
         lines.push_back(&curve->points);
       }
     }
-    regionFinder_.reply(stop, [this, regions = std::make_shared<const std::vector<Region>>(topologyOf(lines, size).regions)] {
-            regions_ = regions;
-            isFindingRegions_ = false;
-            invalidate();
-        });
+    regionFinder_.reply(stop,
+                        [this, regions = std::make_shared<const std::vector<Region>>(topologyOf(lines, size).regions)] {
+                          regions_ = regions;
+                          isFindingRegions_ = false;
+                          invalidate();
+                        });
   });
 }
 
@@ -107,11 +108,11 @@ void Overlay::startFrame(const Viewport& viewport) {
                        [this](const CurvePtr& curve) { return document_->isSelected(curve->id); });
   painter_.post([this, frame = std::move(frame), included = fresh_](const std::stop_token& stop) {
     painter_.reply(stop, [this, included, viewport = frame.viewport, picture = drawFrame(frame)] {
-        picture_ = picture;
-        pictureViewport_ = viewport;
-        isDrawing_ = false;
-        std::erase_if(fresh_, [&included](const CurvePtr& curve) { return std::ranges::count(included, curve) > 0; });
-        Q_EMIT changed();
+      picture_ = picture;
+      pictureViewport_ = viewport;
+      isDrawing_ = false;
+      std::erase_if(fresh_, [&included](const CurvePtr& curve) { return std::ranges::count(included, curve) > 0; });
+      Q_EMIT changed();
     });
   });
 }

@@ -58,9 +58,9 @@ void Filing::load(const std::function<QString()>& findFile, const QString& moved
       finish = [this, path, reason = QString(error.what())] { askToLocate(path, reason); };
     }
     opener_.reply(stop, [this, finish] {
-        isOpening_ = false;
-        Q_EMIT announced({});
-        finish();
+      isOpening_ = false;
+      Q_EMIT announced({});
+      finish();
     });
   });
 }

@@ -47,8 +47,8 @@ Welcome::Welcome(QWidget* parent) : QWidget(parent) {
     for (const Sample sample : kSamples) {
       throwIfStopped(stop);
       const QImage image = drawSample(sample).scaled(2 * kThumbnail, Qt::KeepAspectRatio, Qt::SmoothTransformation);
-      thumbnails_.reply(stop, 
-          [image, button = buttons[static_cast<int>(sample)]] { button->setIcon(QPixmap::fromImage(image)); });
+      thumbnails_.reply(
+          stop, [image, button = buttons[static_cast<int>(sample)]] { button->setIcon(QPixmap::fromImage(image)); });
     }
   });
 
