@@ -18,7 +18,7 @@ struct Edit {
   std::optional<Setup> setup{};
   bool merges = false;  // A run of these with the same text, such as a drag of a slider, is one step.
 
-  void put(Curve curve) { curves[curve.id] = std::make_shared<const Curve>(curve); }
+  void put(const Curve& curve) { curves[curve.id] = std::make_shared<const Curve>(curve); }
 };
 
 // A document at one moment. It is cheap to take, and safe to use on any thread.

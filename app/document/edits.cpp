@@ -15,7 +15,7 @@ Edit decide(const Document& document, const QString& text, const Curves& curves,
   for (const CurvePtr& curve : chosen) {
     Curve changed = *curve;
     change(changed, chosen.size() == 1 ? Teaching::Full : Teaching::Bulk);
-    edit.put(std::move(changed));
+    edit.put(changed);
   }
   return edit;
 }
@@ -168,7 +168,7 @@ Edit changeClass(const Document& document, const std::string& name, const EdgeCl
     if (curve->label == name) {
       Curve renamed = *curve;
       renamed.label = changed.name;
-      edit.put(std::move(renamed));
+      edit.put(renamed);
     }
   }
   return edit;

@@ -31,7 +31,7 @@ Polyline refined(const Polyline& line, const Height& heightAt) {
 
 }  // namespace
 
-float crestHeightAlong(const cv::Mat1w& plane, const Polyline& line, double reach) {
+float crestHeightAlong(const cv::Mat1w& plane, const Polyline& line, double reach, float farShare) {
   constexpr int kMostProbes = 48;
   const int steps = std::max(cvRound(reach), 1);
   const double spacing = reach / steps;
@@ -45,7 +45,8 @@ float crestHeightAlong(const cv::Mat1w& plane, const Polyline& line, double reac
     for (int k = -steps; k <= steps; ++k) {
       const float after = valueAt(plane, line[i] + step * (k + 1));
       // The flank of a crest that is out of reach counts for little.
-      best = std::max(best, here >= std::max(before, after) ? here : 0.25F * here);
+      const float nearness = 1 - (1 - farShare) * static_cast<float>(square(k)) / static_cast<float>(square(steps));
+      best = std::max(best, nearness * (here >= std::max(before, after) ? here : 0.25F * here));
       before = std::exchange(here, after);
     }
     total += best;

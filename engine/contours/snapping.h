@@ -8,8 +8,9 @@
 
 namespace limn {
 
-// The mean height, 0..1, of the crest that runs within `reach` of the line.
-[[nodiscard]] float crestHeightAlong(const cv::Mat1w& plane, const Polyline& line, double reach);
+// The mean height, 0..1, of the crest that runs within `reach` of the line. One that is that
+// far away counts for `farShare` of its height.
+[[nodiscard]] float crestHeightAlong(const cv::Mat1w& plane, const Polyline& line, double reach, float farShare = 1);
 
 // The smooth course within `reach` of the line that stays highest. Where the plane is flat it is
 // the line itself.

@@ -161,6 +161,7 @@ class Flow {
 
   [[nodiscard]] std::vector<DerivativeField> fields() const {
     std::vector<DerivativeField> result;
+    result.reserve(channels_.size());
     for (const auto& [image, dx, dy] : channels_) {
       result.push_back({image.now.plane(), dx.now.plane(), dy.now.plane()});
     }

@@ -81,12 +81,18 @@ float magnitude(const cv::Vec3f& colour) { return std::sqrt(colour.dot(colour));
 
 float naturalLevelOf(const Responses& responses, const Polyline& line) {
   constexpr float kMostContrast = 0.45F;
+  constexpr float kLeastGrowth = 1.25F;
   const Probe probe(responses, 0, line);
   std::array<float, kBankLevels + 1> contrasts{};
   for (int level = 0; level < countOf(contrasts); ++level) {
     contrasts.at(level) = kFaintest + magnitude(probe.laplacian(level)) + probe.gradient(level);
   }
-  const float enough = kMostContrast * std::ranges::max(contrasts);
+  // Past the level where the contrast first stops growing, it is that of other, larger things.
+  int peak = 0;
+  while (peak + 1 < countOf(contrasts) && contrasts.at(peak + 1) > kLeastGrowth * contrasts.at(peak)) {
+    ++peak;
+  }
+  const float enough = kMostContrast * contrasts.at(peak);
   const auto* const first = std::ranges::find_if(contrasts, [enough](float contrast) { return contrast >= enough; });
   if (first == contrasts.begin()) {
     return 0;

@@ -21,6 +21,7 @@ constexpr float kTemper = 0.25F;
 constexpr float kCoarserPrior = 0.6F;  // Nats against each level.
 constexpr float kLevelPower = 0.7F;    // How much of its fit a level keeps.
 constexpr float kFinerSlack = 0.7F;    // The working level is at least this much finer than the marks' natural one.
+constexpr float kLeastFineShare = 0.2F;
 constexpr float kLeastWeight = 0.05F;  // Beside the heaviest. Lighter detectors are not worth their time.
 
 void normalise(std::vector<float>& weights) {
@@ -106,6 +107,16 @@ Focus focusOn(std::span<const Witness> witnesses, const Scene& scene, const Mode
     focus.weights[i] *= level < focus.level ? 0
                                             : std::pow(ofLevels.at(level), kLevelPower - 1) *
                                                   std::exp(-kCoarserPrior * static_cast<float>(level));
+  }
+  // Fine levels that add little are dropped: at their size the other levels' ridges are too broad.
+  normalise(focus.weights);
+  float finer = 0;
+  for (size_t i = 0; finer < kLeastFineShare; ++i) {
+    finer += focus.weights[i];
+    focus.level = detectors[i].level;
+  }
+  for (size_t i = 0; detectors[i].level < focus.level; ++i) {
+    focus.weights[i] = 0;
   }
   const float least = kLeastWeight * std::ranges::max(focus.weights);
   std::ranges::replace_if(

@@ -148,6 +148,7 @@ Lesson learn(const Model& model, Focus focus, const Guidance& guidance, std::spa
                 .dictionary = model.dictionary,
                 .affinity = {}};
   std::vector<Example> examples;
+  examples.reserve(guidance.witnesses.size() + kMostBlanks);
   for (const Witness& witness : guidance.witnesses) {
     examples.push_back(exampleOf(witness, lesson));
   }

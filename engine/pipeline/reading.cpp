@@ -6,7 +6,8 @@ namespace limn {
 namespace {
 
 constexpr double kTolerance = 0.05;
-constexpr float kCoarserSnap = 0.7F;  // A coarser level places an edge less exactly, so it must fit better.
+constexpr float kCoarserSnap = 0.8F;  // A coarser level places an edge less exactly, so it must fit better.
+constexpr float kFarSnap = 0.4F;      // So that a stroke on a wide line does not go to its flank.
 constexpr float kReadingReach = 1.5;
 
 // Calls visit(responses, part) for consecutive parts of the line, each within one tile's core.
@@ -41,7 +42,7 @@ Polyline snappedPart(const Responses& responses, const Polyline& part, double re
   float highest = 0;
   for (int i = 0; i < countOf(responses.detectors); ++i) {
     const int level = responses.detectors[i].level;
-    const float height = crestHeightAlong(responses.planes[i], lines.at(level), reach / scaleOf(level)) *
+    const float height = crestHeightAlong(responses.planes[i], lines.at(level), reach / scaleOf(level), kFarSnap) *
                          std::pow(kCoarserSnap, static_cast<float>(level));
     if (height > highest) {
       highest = height;

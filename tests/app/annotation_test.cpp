@@ -53,6 +53,13 @@ TEST_F(AnnotationFile, ComesBackWholeFromAMovedFolder) {
   EXPECT_EQ(loaded.setup, annotation.setup);
 }
 
+// The file is never regenerated: it stands for those that users have saved.
+TEST_F(AnnotationFile, VersionOneOpensWhole) {
+  const Annotation loaded = readAnnotation(LIMN_ROOT "/tests/app/version1.limn.json");
+  EXPECT_EQ(loaded.curves, annotation.curves);
+  EXPECT_EQ(loaded.setup, annotation.setup);
+}
+
 TEST_F(AnnotationFile, ADamagedOrNewerOneIsRefusedByNameAndKept) {
   writeAnnotation(file, annotation);
   const QByteArray good = contentsOf(file);

@@ -55,20 +55,30 @@ void Canvas::fit() {
 
 void Canvas::zoomBy(double factor) { zoomAt(viewport_.screen().center(), factor); }
 
+QPointF Canvas::withinImage(QPointF centre, double zoom) const {
+  const auto along = [zoom](double wanted, int view, int image) {
+    const double half = std::min(0.45 * view / zoom, image / 2.0);
+    return std::clamp(wanted, half, image - half);
+  };
+  const cv::Size image = document_->image()->size();
+  return {along(centre.x(), width(), image.width), along(centre.y(), height(), image.height)};
+}
+
 void Canvas::reveal(const cv::Rect2d& box) {
   constexpr double kLeastSpan = 40;  // On the screen.
   const double span = std::max({box.width, box.height, 1.0});
   const double fitting = 0.85 * std::min(width() / std::max(box.width, 1.0), height() / std::max(box.height, 1.0));
   const double zoom = std::min(std::max(viewport_.zoom, std::min(kLeastSpan / span, 2.0)), fitting);
   if (zoom != viewport_.zoom || !viewport_.visible().contains(toQt(boundsOf(outlineOf(box), 1)))) {
-    setView(toQt(box).center(), zoom);
+    setView(withinImage(toQt(box).center(), zoom), zoom);
   }
 }
 
 void Canvas::pointOut(Point place) {
   ringed_ = place;
   if (viewport_.zoom < 1 || !viewport_.visible().contains(toQt(place))) {
-    setView(toQt(place), std::max(viewport_.zoom, 1.0));
+    const double zoom = std::max(viewport_.zoom, 1.0);
+    setView(withinImage(toQt(place), zoom), zoom);
   }
   update();
 }

@@ -60,6 +60,8 @@ class Canvas : public QWidget {
   void follow(const QSinglePointEvent& event);
   void release(const QSinglePointEvent& event);
   [[nodiscard]] double fittingZoom() const;
+  // The nearest centre that leaves little of the view empty.
+  [[nodiscard]] QPointF withinImage(QPointF centre, double zoom) const;
   void setView(QPointF centre, double zoom);
   void zoomAt(QPointF onScreen, double factor);
   void setSpaceHeld(bool held);

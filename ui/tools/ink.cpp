@@ -8,7 +8,7 @@ Ink inkOf(const Curve& curve, const Setup& setup) {
   }
   const QColor colour = setup.classNamed(curve.label)->colour;
   if (curve.state == CurveState::Proposed) {
-    return setup.classes.size() == 1 ? kProposalInk : Ink{colour, 1.1};
+    return setup.classes.size() == 1 ? kProposalInk : Ink{colour, 1.35};
   }
   return {colour, curve.state == CurveState::Drawn ? kEdgeInk.width : 2.3};
 }

@@ -127,6 +127,10 @@ void addToolBars(QMainWindow& window, const Desk& desk) {
   const auto addBar = [&window](const QString& name, Qt::ToolBarArea area) {
     auto* bar = new QToolBar(name);
     bar->setMovable(false);
+    // The style's own mark for the chosen tool is too faint in the dark theme.
+    bar->setStyleSheet(
+        "QToolButton:checked { background: rgba(0, 140, 220, 90); border: 1px solid rgb(0, 114, 178); border-radius: "
+        "3px }");
     bar->setIconSize({22, 22});
     bar->toggleViewAction()->setVisible(false);
     window.addToolBar(area, bar);

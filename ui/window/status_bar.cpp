@@ -13,6 +13,8 @@ StatusBar::StatusBar(const Workbench& workbench, const Canvas& canvas) : workben
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addPermanentWidget(label);
   }
+  connect(&workbench, &Workbench::documentChanged, this,
+          [this](const Document& document) { connect(&document, &Document::edited, this, &QStatusBar::clearMessage); });
   connect(&workbench, &Workbench::busyChanged, this, &StatusBar::describe);
   connect(&canvas, &Canvas::viewChanged, this,
           [this, &canvas] { zoom_->setText(tr("%1%").arg(qRound(100 * canvas.viewport().magnification()))); });
