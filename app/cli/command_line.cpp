@@ -26,8 +26,11 @@ CLI::App* addPropagate(CLI::App& app, PropagateOptions& options) {
       ->check(CLI::Range(Settings::kLeastSensitivity, Settings::kMostSensitivity));
   command->add_option("--shortest", options.shortest, "Leave out proposals shorter than this many pixels")
       ->check(CLI::Range(0.0, Settings::kMostShortest));
-  command->add_flag("--denoise,!--no-denoise", options.denoise,
-                    "Work from the denoised image; by default as saved, or not");
+  command->add_flag_callback(
+      "--denoise", [&options] { options.denoise = true; },
+      "Denoise a noisy image first; the default, unless saved otherwise");
+  command->add_flag_callback(
+      "--no-denoise", [&options] { options.denoise = false; }, "Do not");
   command->add_option("--without", options.without, "Switch a stage off, to measure what it is worth")
       ->check(CLI::IsMember({"mixtures", "dictionary", "propagation"}))
       ->allow_extra_args(false);
@@ -78,7 +81,10 @@ int runCommandLine(std::span<const char* const> arguments, std::ostream& out, st
   DerivativesOptions derivativesOptions;
   CLI::App* derivativesCommand = addDerivatives(app, derivativesOptions);
   for (CLI::App* command : {propagateCommand, derivativesCommand}) {
-    command->add_option_function<int>("--threads", cv::setNumThreads, "How many to use; by default all")
+    command
+        ->add_option_function<int>(
+            "--threads", [](int threads) { cv::setNumThreads(std::min(threads, cv::getNumberOfCPUs())); },
+            "How many to use; by default all")
         ->check(CLI::Range(1, 1024));
   }
 

@@ -1,9 +1,9 @@
 #include "app/cli/derivatives.h"
 
+#include "app/cli/input.h"
 #include "app/cli/progress.h"
 #include "app/formats/field_tiff.h"
 #include "app/formats/files.h"
-#include "app/images/image_file.h"
 
 namespace limn {
 
@@ -14,7 +14,7 @@ void derivatives(const DerivativesOptions& options, std::ostream& errors) {
   }
   refuseToOverwrite(options.output, {options.image});
   Progress progress(errors);
-  writeDerivatives(options.output, *openImage(options.image), options.settings,
+  writeDerivatives(options.output, *openImageQuietly(options.image), options.settings,
                    [&progress](double share) { progress.show(share); });
 }
 

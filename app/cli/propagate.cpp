@@ -6,9 +6,9 @@
 #include <ctime>
 #include <ostream>
 
+#include "app/cli/input.h"
 #include "app/formats/exports.h"
 #include "app/formats/files.h"
-#include "app/images/image_file.h"
 #include "engine/pipeline/pipeline.h"
 
 namespace limn {
@@ -55,7 +55,7 @@ void propagate(const PropagateOptions& options, std::ostream& out, std::ostream&
   Timings timings;
   Annotation annotation = readMarks(options.marks);
   applyOptions(annotation.setup.settings, options);
-  const std::shared_ptr<const TileSource> image = openImage(options.image);
+  const std::shared_ptr<const TileSource> image = openImageQuietly(options.image);
   requireSize(annotation, options.marks, image->size());
   annotation.imagePath = options.image;
   annotation.imageSize = image->size();

@@ -16,7 +16,7 @@ void addUnderFreeId(CurvesById& curves, Curve curve) {
   curves.emplace(curve.id, std::move(curve));
 }
 
-std::vector<Curve> inOrder(CurvesById curves) {
+std::vector<Curve> inOrder(CurvesById&& curves) {
   std::vector<Curve> list;
   list.reserve(curves.size());
   for (auto& [id, curve] : curves) {

@@ -37,7 +37,7 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
   annotation.setup.settings = {.sensitivity = numberIn(settings, "sensitivity", Settings().sensitivity,
                                                        Settings::kLeastSensitivity, Settings::kMostSensitivity),
                                .shortest = numberIn(settings, "shortest", 0, 0, Settings::kMostShortest),
-                               .denoise = flagIn(settings, "denoise", false)};
+                               .denoise = flagIn(settings, "denoise", Settings().denoise)};
   if (const QJsonObject pixel = head["pixel"].toObject(); !pixel.isEmpty()) {
     annotation.setup.calibration = {numberIn(pixel, "width", 0, 1e-30, 1e30), numberIn(pixel, "height", 0, 1e-30, 1e30),
                                     textIn(pixel, "unit").toStdString()};

@@ -4,19 +4,23 @@
 
 #include "engine/contours/snapping.h"
 #include "engine/contours/strands.h"
+#include "engine/core/line_index.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
 constexpr int kFadingLinks = 3;
+constexpr double kFarthestDrawn = 12;  // From the end of a link that runs along it.
 
 class Linker {
  public:
   Linker(const LinkingInput& input, float threshold)
-      : input_(input),
-        graph_(input.graph),
-        kept_(selectLinks(graph_, input.probabilities, input.markings, threshold)) {}
+      : input_(input), graph_(input.graph), kept_(selectLinks(graph_, input.probabilities, input.markings, threshold)) {
+    for (size_t i = 0; i < input.drawn.size(); ++i) {
+      drawnIndex_.insert(i, input.drawn[i]);
+    }
+  }
 
   std::vector<Contour> contours(double tolerance) {
     std::vector<float> proposed(kept_.size());
@@ -93,9 +97,9 @@ class Linker {
                              [this](Arc arc) { return input_.markings[arc.link] == Marking::Edge; })) {
       return vertex;
     }
-    const auto nearest =
-        std::ranges::min_element(input_.drawn, {}, [vertex](const Polyline& line) { return distanceTo(line, vertex); });
-    return nearestPoint(*nearest, vertex);
+    const std::vector<LineIndex::Key> near = drawnIndex_.near(boundsOf({vertex}, kFarthestDrawn));
+    const auto distanceToDrawn = [&](LineIndex::Key key) { return distanceTo(input_.drawn[key], vertex); };
+    return near.empty() ? vertex : nearestPoint(input_.drawn[std::ranges::min(near, {}, distanceToDrawn)], vertex);
   }
 
   [[nodiscard]] Polyline joined(const Strand& strand, Polyline& line, double tolerance) const {
@@ -123,6 +127,7 @@ class Linker {
   const LinkingInput& input_;
   const RidgeGraph& graph_;
   std::vector<bool> kept_;
+  LineIndex drawnIndex_;
   std::vector<std::optional<Point>> meetings_;  // By node.
 };
 

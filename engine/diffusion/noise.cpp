@@ -9,7 +9,6 @@ namespace limn {
 namespace {
 
 constexpr int kSampleSide = 960;
-constexpr int kMostPatches = 20000;
 constexpr int kPatchSide = 8;
 constexpr int kArea = square(kPatchSide);
 constexpr int kQuietOneIn = 12;
@@ -88,14 +87,14 @@ ChannelNoise noiseOf(std::vector<Energy> energies) {
 
 }  // namespace
 
-std::vector<ChannelNoise> measureNoise(const TileSource& image) {
+std::vector<ChannelNoise> measureNoise(const TileSource& image, int patches) {
   const std::vector<cv::Rect> windows = sampleWindows(image.size(), kSampleSide);
   std::vector<std::vector<Energy>> energies(image.channels());
   for (const cv::Rect& window : windows) {
     std::vector<cv::Mat1f> planes;
     cv::split(image.read(window), planes);
     for (size_t channel = 0; channel < planes.size(); ++channel) {
-      addPatches(planes[channel], kMostPatches / countOf(windows), energies[channel]);
+      addPatches(planes[channel], patches / countOf(windows), energies[channel]);
     }
   }
   std::vector<ChannelNoise> result(energies.size());

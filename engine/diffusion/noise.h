@@ -15,7 +15,7 @@ struct ChannelNoise {
 
 // From the fine cosine components of the patches whose coarse ones are weakest. In white noise the
 // two are independent, so the choice avoids texture without bias. Measured on fixed windows.
-[[nodiscard]] std::vector<ChannelNoise> measureNoise(const TileSource& image);
+[[nodiscard]] std::vector<ChannelNoise> measureNoise(const TileSource& image, int patches = 20'000);
 
 // The root mean square over the channels.
 [[nodiscard]] ChannelNoise overall(std::span<const ChannelNoise> channels);

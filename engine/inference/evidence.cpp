@@ -26,6 +26,7 @@ Filters patchFilters(const Dictionary& dictionary) {
 
 // Patches compete in fixed groups. That is nearly the same as keeping the best few, without a sort.
 void keepLikeliest(std::span<const float> scores, std::vector<State>& states) {
+  static_assert(kFilterBlock + 1 <= Field::kMostStates);
   const GroupWinners winners = bestOfEachGroup(scores);
   const float best = std::max(std::ranges::max(winners.scores), 0.0F);
   if (best < kKeptEmptyRange) {

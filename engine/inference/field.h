@@ -14,6 +14,8 @@ struct State {
 // A grid of cells, each with a weight for the few dictionary patches that it may hold: first the
 // evidence m_p, and after propagation the belief b_p.
 struct Field {
+  static constexpr int kMostStates = 20;  // In one cell.
+
   cv::Size cells;
   cv::Point origin;  // The first cell's corner, in pixels.
   std::vector<State> states;

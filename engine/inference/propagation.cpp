@@ -65,10 +65,9 @@ class Messages {
   }
 
  private:
-  struct Term {
-    std::ptrdiff_t offset;  // Of the state's row or column in the affinity table.
-    float weight;
-  };
+  // Room for the states of any cell.
+  template <typename T>
+  using ForStates = std::array<T, Field::kMostStates>;
 
   // m_(q->p)(x_p) = sum over x_q of m_q(x_q) psi(x_q, x_p) prod_(r != p) m_(r->q)(x_q)
   template <Side Towards>
@@ -82,36 +81,39 @@ class Messages {
       return first ? psi.rowOf[patch] * psi.table.cols : psi.columnOf[patch];
     };
     constexpr bool kSenderIsFirst = Towards == Right || Towards == Below;
-    terms_.clear();
+    // Four targets at a time, so that their sums run side by side.
+    constexpr int kAtOnce = 4;
+    ForStates<const float*> lines;
+    ForStates<float> message{};
+    const int count = countOf(targets);
+    for (int k = 0; k < roundUp(count, kAtOnce); ++k) {
+      lines[k] = psi.table[0] + offsetOf(targets[std::min(k, count - 1)].patch, !kSenderIsFirst);
+    }
     for (int i = evidence_.starts[q]; i < evidence_.starts[q + 1]; ++i) {
       const auto& heard = heard_[i];
       const float others = heard[(Towards + 1) % 4] * heard[(Towards + 2) % 4] * heard[(Towards + 3) % 4];
-      terms_.push_back({offsetOf(evidence_.states[i].patch, kSenderIsFirst), evidence_.states[i].weight * others});
-    }
-    message_.clear();
-    float largest = 0;
-    for (const State& target : targets) {
-      const float* line = psi.table[0] + offsetOf(target.patch, !kSenderIsFirst);
-      float sum = 0;
-      for (const Term& term : terms_) {
-        sum += term.weight * line[term.offset];
+      const float weight = evidence_.states[i].weight * others;
+      const std::ptrdiff_t offset = offsetOf(evidence_.states[i].patch, kSenderIsFirst);
+      for (int first = 0; first < count; first += kAtOnce) {
+        for (int k = first; k < first + kAtOnce; ++k) {
+          message[k] += weight * lines[k][offset];
+        }
       }
-      message_.push_back(sum);
-      largest = std::max(largest, sum);
     }
-    deliver(p, opposite(Towards), 1 / largest);
+    deliver(p, opposite(Towards), std::span(message).first(count));
   }
 
-  void deliver(int cell, Side from, float scale) {
+  void deliver(int cell, Side from, std::span<const float> message) {
+    const float scale = 1 / std::ranges::max(message);
     bool moved = false;
-    for (int i = 0; i < countOf(message_); ++i) {
+    for (int i = 0; i < countOf(message); ++i) {
       float& heard = heard_[evidence_.starts[cell] + i][from];
-      const float value = message_[i] * scale;
+      const float value = message[i] * scale;
       moved |= std::abs(value - heard) > tolerance_ * value;
       heard = value;
     }
-    for (int side = 0; side < 4 && moved; ++side) {
-      hasNews_[cell][side] |= side != from;
+    for (int side = 0; side < 4; ++side) {
+      hasNews_[cell][side] |= moved && side != from;
     }
   }
 
@@ -120,8 +122,6 @@ class Messages {
   float tolerance_;
   std::vector<std::array<float, 4>> heard_;   // For each state, the message from each side.
   std::vector<std::array<bool, 4>> hasNews_;  // For each cell, whether its message to each side is stale.
-  std::vector<Term> terms_;
-  std::vector<float> message_;
 };
 
 }  // namespace

@@ -13,14 +13,27 @@ constexpr int kHalo = 128;  // A multiple of the bank's stride at every level, s
 constexpr int kMostCachedPixels = 16'000'000;  // About 50 bytes each.
 constexpr double kRidgeWidth = 3;              // A ridge's area in the bank's output, per unit of length.
 
+// Below this share of the image's range, removing the noise is not worth its time.
+constexpr float kLeastNoise = 0.05F;
+
+bool isNoisy(const TileSource& image, const Exposure& exposure) {
+  constexpr int kFewPatches = 500;
+  cv::Mat1f noise;
+  for (const ChannelNoise& channel : measureNoise(image, kFewPatches)) {
+    noise.push_back(static_cast<float>(channel.noise));
+  }
+  return cv::mean(exposure.slopesToRgb(noise.reshape(image.channels(), 1)).reshape(1))[0] > kLeastNoise;
+}
+
 }  // namespace
 
 Scene::Scene(const Snapshot& snapshot, int tileSide, const std::stop_token& stop)
     : image_(snapshot.image),
       bank_(snapshot.model->bank),
       tiles_(tilesOf(image_->size(), tileSide, kHalo)),
+      mayDenoise_(snapshot.settings.denoise),
       preparation_{.exposure = Exposure(*image_, sampleWindows(image_->size(), tileSide)), .denoising = {}} {
-  if (snapshot.settings.denoise) {
+  if (mayDenoise_ && isNoisy(*image_, preparation_.exposure)) {
     preparation_.denoising = parametersFor({}, measureNoise(*image_));
   }
   for (const cv::Rect& window : sampleWindows(image_->size(), tileSide)) {
@@ -36,8 +49,7 @@ Scene::Scene(const Snapshot& snapshot, int tileSide, const std::stop_token& stop
 }
 
 bool Scene::serves(const Snapshot& snapshot) const {
-  return snapshot.image == image_ && snapshot.model->bank == bank_ &&
-         snapshot.settings.denoise == preparation_.denoising.has_value();
+  return snapshot.image == image_ && snapshot.model->bank == bank_ && snapshot.settings.denoise == mayDenoise_;
 }
 
 std::shared_ptr<const Responses> Scene::responses(const Tile& tile, const std::stop_token& stop) {

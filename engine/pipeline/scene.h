@@ -31,6 +31,7 @@ class Scene {
   std::shared_ptr<const TileSource> image_;
   std::shared_ptr<const Bank> bank_;
   std::vector<Tile> tiles_;
+  bool mayDenoise_;
   Preparation preparation_;
   std::vector<std::shared_ptr<const Responses>> sample_;
   std::vector<float> extents_;

@@ -18,8 +18,9 @@ struct Settings {
 
   // Edges are proposed where their probability is at least 1 - sensitivity.
   double sensitivity = 0.5;
-  double shortest = 0;   // Proposals shorter than this many pixels are left out.
-  bool denoise = false;  // Work from the image and the gradient field that the Beltrami flow estimates.
+  double shortest = 0;  // Proposals shorter than this many pixels are left out.
+  // If the image is noisy, work from the image and the gradient field that the Beltrami flow estimates.
+  bool denoise = true;
   Stages stages{};
 
   bool operator==(const Settings&) const = default;

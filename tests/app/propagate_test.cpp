@@ -82,6 +82,13 @@ TEST_F(Propagate, RefusesInOneLineAndWritesNothing) {
   expectRefusal("out.png", "absent.png");
 }
 
+TEST_F(Propagate, ADecodersOwnComplaintsStayOffTheTerminal) {
+  image = write("cut.png", contentsOf(image).left(9000));
+  testing::internal::CaptureStderr();
+  expectRefusal("out.png", "truncated");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
 TEST_F(Propagate, BadUsageIsExplained) {
   EXPECT_EQ(runLimn({"propagate", image}).code, kExitUsage);
   EXPECT_THAT(propagate("out.png", {"--sensitivity", "2"}).errors, testing::HasSubstr("--sensitivity"));

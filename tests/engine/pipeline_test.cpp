@@ -93,13 +93,13 @@ TEST(Pipeline, OtherMarksGiveOtherMixturesAnotherDictionaryAndOtherEdges) {
 TEST(Pipeline, AMarkCarriesAlongAFaintCurve) {
   const Polyline strong = wave(10, 390, 30);
   const Polyline faint = wave(10, 390, 100);
-  double depth = 12;
+  double depth = 4;
   const auto found = [&](const std::vector<Mark>& marks) {
-    return coverage(curvesOf(Drawing({400, 140}).line(strong, -60).line(faint, -depth).noise(8).snapshot(marks)), faint,
-                    3);
+    return coverage(curvesOf(Drawing({400, 140}).line(strong, -60).line(faint, -depth).noise(2.5).snapshot(marks)),
+                    faint, 3);
   };
   while (found({strokeAlong(strong, 50, 110)}) > 0.35) {
-    depth -= 0.25;
+    depth -= 0.05;
   }
   EXPECT_GT(found({strokeAlong(strong, 50, 110), strokeAlong(faint, 170, 210)}), 0.7);
 }
@@ -220,6 +220,19 @@ TEST(Pipeline, DegenerateInputsGiveWhatWasDrawnAndNoMore) {
   EXPECT_NEAR(totalLength(curvesOf(Drawing({90, 60}).snapshot({{.points = {{10, 20}, {70, 20}}}}))), 60, 0.5);
   for (const cv::Size size : {cv::Size(1, 1), cv::Size(1, 50), cv::Size(50, 2)}) {
     EXPECT_EQ(cv::countNonZero(maskOf(curvesOf(Drawing(size).snapshot({{.points = {{0.5, 0.5}}}})), size)), 1);
+  }
+}
+
+TEST(Pipeline, DenoisesOnlyANoisyImage) {
+  for (const double noise : {1, 12}) {
+    Snapshot snapshot = Drawing({200, 110})
+                            .line(wave(10, 190, 30), -60)
+                            .line(wave(10, 190, 75), -60)
+                            .noise(noise)
+                            .snapshot({firstWaveStroke()});
+    const std::vector<Curve> byDefault = curvesOf(snapshot);
+    snapshot.settings.denoise = false;
+    EXPECT_EQ(curvesOf(snapshot) == byDefault, noise == 1);
   }
 }
 

@@ -51,16 +51,16 @@ TEST_F(Panel, ExportsTheCommandLinesField) {
   EXPECT_EQ(contentsOf(path("panel.tif")), contentsOf(path("command.tif")));
 }
 
-TEST_F(Panel, OneSwitchMakesTheEngineUseTheDenoisedImage) {
+TEST_F(Panel, OneSwitchSaysWhetherTheEngineDenoises) {
   strokeWave(0);
-  const std::vector<Curve> plain = annotation().curves;
+  const std::vector<Curve> denoised = annotation().curves;
   QTest::mouseClick(control<QCheckBox>("Find edges in the denoised image"), Qt::LeftButton, {}, {8, 8});
   settle();
-  EXPECT_NE(annotation().curves, plain);
+  EXPECT_NE(annotation().curves, denoised);
   EXPECT_GT(coverage(annotation().curves, waves[2]), 0.95);
   press("Ctrl+Z");
   settle();
-  EXPECT_EQ(annotation().curves, plain);
+  EXPECT_EQ(annotation().curves, denoised);
 }
 
 }  // namespace

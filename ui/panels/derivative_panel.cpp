@@ -28,7 +28,7 @@ DerivativePanel::DerivativePanel(const Canvas& canvas)
   exportButton->setToolTip(tr("The whole image's field as a float TIFF, or this picture as a PNG"));
   status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   status_->setTextFormat(Qt::PlainText);
-  denoiseEdges_->setToolTip(tr("Uses the automatic settings, and is saved with the annotation"));
+  denoiseEdges_->setToolTip(tr("With the automatic settings. An image with little noise is left as it is."));
 
   auto* top = new QHBoxLayout;
   top->addWidget(quantity);
