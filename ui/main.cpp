@@ -4,7 +4,16 @@
 #include "app/cli/command_line.h"
 #include "ui/window/main_window.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 int main(int argc, char* argv[]) {
+#ifdef __GLIBC__
+  // Planes are then reused, not fetched anew from the system, which is a tenth of the time to open an image.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
   QCoreApplication::setOrganizationName("limn");
   QCoreApplication::setApplicationName("limn");
   int nameOnly = 1;  // The arguments are ours, not Qt's.

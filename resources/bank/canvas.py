@@ -4,8 +4,9 @@ from typing import Any
 
 import cv2
 import numpy as np
-from network import KINDS
 from numpy.typing import NDArray
+
+from network import KINDS
 
 Array = NDArray[Any]
 SIDE = 256

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+
 from canvas import BRIGHT, DARK, OBJECT, Array, ridge
 from network import KINDS, MARGIN
 from scenes import UNKNOWN, scene

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+
 from canvas import BRIGHT, DARK, SIDE, STEP, WALL, Array, Canvas, ridge
 
 

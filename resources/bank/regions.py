@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+
 from canvas import SIDE, Array, Canvas, ridge
 
 FINE = 2 * SIDE

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+
 from canvas import BRIGHT, DARK, SIDE, STEP, WALL, Array, Canvas, blur, ridge
 from lines import Line, course_anywhere, debris, paint, tree
 from regions import FINE, Partition, overlay_shapes, voronoi

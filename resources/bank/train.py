@@ -6,11 +6,12 @@ from pathlib import Path
 
 import cv2
 import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
 from examples import Examples
 from network import Bank, export
 from scenes import UNKNOWN
-from torch import Tensor, nn
-from torch.nn import functional
 
 EDGE_WEIGHT = 2.0  # Edges are rare; without this the faint ones are given up.
 STEPS_PER_NEW_SCENE = 3
