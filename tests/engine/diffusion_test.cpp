@@ -230,7 +230,7 @@ TEST(Flow, TilesLeaveNoSeams) {
 TEST(Flow, NoDataDoesNotSpread) {
   cv::Mat1f noisy = randomPlane({120, 90}, 1, 5) + 300;
   noisy(cv::Rect(30, 20, 40, 30)) = NAN;
-  for (cv::Mat1f plane : estimated(noisy).planes()) {
+  for (const cv::Mat1f& plane : estimated(noisy).planes()) {
     EXPECT_EQ(cv::countNonZero(plane == plane), 120 * 90 - 40 * 30);
   }
   cv::Mat1f dx = estimated(noisy).dx;

@@ -26,7 +26,9 @@ void Tracer::aim(const Document& document, const Pointer& pointer) {
     target_ = trace_.points.front();
   } else if (targetCurve_) {
     target_ = nearerEnd(targetCurve_->points);
-  } else if (!(target_ = anchorNear(document, pointer.at, pointer.radius()))) {
+  } else if (const auto anchor = anchorNear(document, pointer.at, pointer.radius())) {
+    target_ = anchor;
+  } else {
     const Guide near(maps_, pointer.at, 16);
     target_ = near.toImage({peakNear(near.plane(), near.toPlane(pointer.at),
                                      std::min(pointer.radius() / near.scale(), 14.0))})
