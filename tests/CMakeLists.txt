@@ -10,7 +10,10 @@ target_compile_definitions(limn_test_scenes PUBLIC LIMN_ROOT="${PROJECT_SOURCE_D
 # Each layer's tests link only that layer, so a call upwards does not link.
 function(add_layer_tests layer)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-  add_executable(${layer}_tests ${sources} $<$<STREQUAL:${LIMN_SANITIZE},thread>:support/plain_threads.cpp>)
+  if(LIMN_SANITIZE MATCHES thread)
+    list(APPEND sources support/plain_threads.cpp)
+  endif()
+  add_executable(${layer}_tests ${sources})
   target_link_libraries(${layer}_tests PRIVATE limn_${layer} limn_test_scenes GTest::gmock ${ARGN})
   # Compiling the tests' own code for speed would take longer than it saves.
   target_compile_options(${layer}_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
