@@ -15,14 +15,7 @@ namespace {
 class DecoderLog {
  public:
   DecoderLog() {
-    static const QtMessageHandler kPrevious =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
-          if (listener != nullptr) {
-            listener->text_ += message;
-          } else {
-            kPrevious(type, context, message);
-          }
-        });
+    installOnce();
     listener = this;
   }
   ~DecoderLog() { listener = nullptr; }
@@ -32,6 +25,20 @@ class DecoderLog {
   [[nodiscard]] bool sawTruncation() const { return text_.contains("premature end", Qt::CaseInsensitive); }
 
  private:
+  // Returns the handler that it replaced. A thread that logs meanwhile waits here until that is known.
+  static QtMessageHandler installOnce() {
+    static const QtMessageHandler kPrevious = qInstallMessageHandler(handle);
+    return kPrevious;
+  }
+
+  static void handle(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (listener != nullptr) {
+      listener->text_ += message;
+    } else {
+      installOnce()(type, context, message);
+    }
+  }
+
   static inline thread_local DecoderLog* listener = nullptr;
   QString text_;
 };
