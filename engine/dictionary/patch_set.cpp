@@ -1,5 +1,6 @@
 #include "engine/dictionary/patch_set.h"
 
+#include <algorithm>
 #include <functional>
 
 #include "engine/core/numbers.h"
@@ -23,7 +24,8 @@ int PatchSet::insert(const Patch& patch) {
 std::vector<std::uint16_t> PatchSet::distancesFrom(const Patch& patch) const {
   std::vector<std::uint16_t> sums(patches_.size());
   for (const char16_t pixel : patch) {
-    std::ranges::transform(sums, distances_[pixel], sums.begin(), std::plus<std::uint16_t>());
+    // The compiler does not vectorise the form that takes two ranges, and watches both their ends.
+    std::transform(sums.begin(), sums.end(), distances_[pixel].begin(), sums.begin(), std::plus<std::uint16_t>());
   }
   return sums;
 }
@@ -35,19 +37,23 @@ std::optional<int> PatchSet::nearest(const Patch& patch, float radius) const {
   const std::vector<std::uint16_t> sums = distancesFrom(patch);
   const std::vector<std::uint8_t> map = distanceMap(patch);
   const auto hopeless = static_cast<int>(3 * radius * static_cast<float>(patch.size()));
+  // Few members are hopeful, and a string is searched many characters at a time.
+  std::string hopeful(sums.size(), 0);
+  std::ranges::transform(sums, hopeful.begin(), [hopeless](std::uint16_t sum) { return sum <= hopeless ? 'y' : 'n'; });
   std::optional<int> best;
-  for (int index = 0; index < size(); ++index) {
+  for (size_t index = hopeful.find('y'); index != std::string::npos; index = hopeful.find('y', index + 1)) {
+    const auto pixels = static_cast<float>(patch.size() + patches_[index].size());
     int sum = sums[index];
-    if (sum > hopeless) {
+    if (static_cast<float>(sum) / pixels >= radius) {
       continue;
     }
     for (const char16_t pixel : patches_[index]) {
       sum += map[pixel];
     }
-    const float perPixel = static_cast<float>(sum) / static_cast<float>(patch.size() + patches_[index].size());
+    const float perPixel = static_cast<float>(sum) / pixels;
     if (perPixel < radius) {
       radius = perPixel;
-      best = index;
+      best = static_cast<int>(index);
     }
   }
   return best;

@@ -36,11 +36,11 @@ Energy energyOf(const std::array<float, kArea>& components) {
   for (int i = 1; i < kArea; ++i) {
     const int frequency = i / kPatchSide + i % kPatchSide;
     const double power = square<double>(components[i]);
-    energy.coarse += frequency <= 6 ? power / 27 : 0;
-    energy.fine += frequency >= 9 ? power / 21 : 0;
-    energy.all += power / (kArea - 1);
+    energy.coarse += frequency <= 6 ? power : 0;
+    energy.fine += frequency >= 9 ? power : 0;
+    energy.all += power;
   }
-  return energy;
+  return {.coarse = energy.coarse / 27, .fine = energy.fine / 21, .all = energy.all / (kArea - 1)};
 }
 
 // Patches that touch no-data are left out.

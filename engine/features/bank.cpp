@@ -3,7 +3,6 @@
 #include <opencv2/core.hpp>
 #include <sstream>
 
-#include "engine/core/parallel.h"
 #include "engine/kernels/rows.h"
 
 namespace limn {
@@ -20,25 +19,29 @@ Bank::Bank(Network network)
 
 std::vector<cv::Mat1w> Bank::respond(const cv::Mat3f& image, const std::stop_token& stop) const {
   const cv::Size whole(roundUp(image.cols, stride_), roundUp(image.rows, stride_));
-  cv::Mat padded;
-  cv::copyMakeBorder(image, padded, margin_, margin_ + whole.height - image.rows, margin_,
-                     margin_ + whole.width - image.cols, cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
-  const cv::Mat logits = forward(network_, padded, stop);
+  const Shape padded{.size = whole + cv::Size(2 * margin_, 2 * margin_), .depth = image.channels()};
+  const auto readMirrored = [&](int y, std::span<float> row) {
+    cv::copyMakeBorder(image.row(cv::borderInterpolate(y - margin_, image.rows, cv::BORDER_REFLECT)),
+                       cv::Mat(1, padded.size.width, image.type(), row.data()), 0, 0, margin_,
+                       margin_ + whole.width - image.cols, cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
+  };
 
   std::vector<cv::Mat1w> planes;
   std::generate_n(std::back_inserter(planes), kinds_.size(), [&] { return cv::Mat1w(whole); });
   const int block = network_.block;
-  const int depth = logits.channels();
-  inParallel(logits.rows, [&](int y) {
-    std::vector<std::uint16_t> row(static_cast<size_t>(logits.cols) * depth);
-    toProbabilities({logits.ptr<float>(y), row.size()}, row.data());
+  const auto spreadOverPlanes = [&](int y, std::span<const float> logits) {
+    const std::ptrdiff_t blocks = whole.width / block;
+    const std::ptrdiff_t depth = countOf(logits) / blocks;
+    std::vector<std::uint16_t> row(logits.size());
+    toProbabilities(logits, row.data());
     for (int channel = 0; channel < countOf(planes) * square(block); ++channel) {
       std::uint16_t* target = planes[channel / square(block)][y * block + channel / block % block] + channel % block;
-      for (std::ptrdiff_t x = 0; x < logits.cols; ++x) {
+      for (std::ptrdiff_t x = 0; x < blocks; ++x) {
         target[x * block] = row[x * depth + channel];
       }
     }
-  });
+  };
+  forward(network_, padded, readMirrored, spreadOverPlanes, stop);
   for (cv::Mat1w& plane : planes) {
     plane = plane(cv::Rect({}, image.size()));
   }

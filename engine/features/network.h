@@ -8,31 +8,13 @@
 #include <variant>
 #include <vector>
 
-#include "engine/kernels/filters.h"
+#include "engine/features/operations.h"
+#include "engine/features/tiled_convolve.h"
 
 namespace limn {
 
-struct Footprint {
-  int side = 1;
-  int stride = 1;
-  int padding = 0;  // At most one pixel.
-};
-
-struct Convolve {
-  Footprint footprint;
-  Filters filters;
-};
-struct Average {  // Over the footprint's pixels inside the image.
-  Footprint footprint;
-};
-struct Enlarge {  // Bilinear.
-  int factor = 1;
-};
-struct Add {};
-struct Divide {};
-
 struct Layer {
-  std::variant<Convolve, Average, Enlarge, Add, Divide> operation;
+  std::variant<Convolve, TiledConvolve, Average, MergeEnlarged> operation;
   std::vector<int> inputs;  // 0 is the image; k is the output of layer k - 1.
 };
 
@@ -47,7 +29,13 @@ struct Network {
 // Reads the operators that the training recipe uses. Throws Error for anything else.
 [[nodiscard]] Network readOnnx(std::string_view bytes);
 
-// The last layer's output for a float image. Its channels are rounded up to whole filter blocks.
-[[nodiscard]] cv::Mat forward(const Network& network, const cv::Mat& image, const std::stop_token& stop = {});
+// Each is called once for every row, perhaps from several threads at once.
+using RowReader = std::function<void(int y, std::span<float> row)>;
+using RowWriter = std::function<void(int y, std::span<const float> row)>;
+
+// `read` fills the image's rows. `write` is given the last layer's, whose channels are rounded up
+// to whole filter blocks.
+void forward(const Network& network, Shape image, const RowReader& read, const RowWriter& write,
+             const std::stop_token& stop = {});
 
 }  // namespace limn

@@ -57,6 +57,7 @@ class GraphReader {
       constants_[node.output(0)] = &attribute(node, "value").t();
       return;
     }
+    require(values_.contains(node.input(0)), type + " cannot take " + node.input(0));
     const int input = values_.at(node.input(0));
     if (type == "Conv") {
       network.layers.push_back({convolution(node, input == 0), {input}});
@@ -73,11 +74,14 @@ class GraphReader {
       require(attribute(node, "mode").s() == "linear" &&
                   attribute(node, "coordinate_transformation_mode").s() == "half_pixel",
               "Resize is not linear between pixel centres");
-      network.layers.push_back({Enlarge{static_cast<int>(floatsOf(*constants_.at(node.input(2))).at(3))}, {input}});
-    } else if (type == "Add") {
-      network.layers.push_back({Add{}, {input, values_.at(node.input(1))}});
-    } else if (type == "Div") {
-      network.layers.push_back({Divide{}, {input, values_.at(node.input(1))}});
+      const auto factor = static_cast<int>(floatsOf(*constants_.at(node.input(2))).at(3));
+      enlargements_[node.output(0)] = {.input = input, .factor = factor};
+      return;
+    } else if (type == "Add" || type == "Div") {
+      require(enlargements_.contains(node.input(1)), type + " must take a Resize");
+      const Enlargement& coarse = enlargements_[node.input(1)];
+      network.layers.push_back(
+          {MergeEnlarged{type == "Add" ? Merge::Add : Merge::Divide, coarse.factor}, {input, coarse.input}});
     } else {
       require(type == "DepthToSpace" && attribute(node, "mode").s() == "CRD", "it uses " + type);
       network.block = static_cast<int>(attribute(node, "blocksize").i());
@@ -86,6 +90,12 @@ class GraphReader {
   }
 
  private:
+  // No layer of its own, but a part of the one that uses it.
+  struct Enlargement {
+    int input;
+    int factor;
+  };
+
   [[nodiscard]] Convolve convolution(const onnx::NodeProto& node, bool readsImage) const {
     require(attribute(node, "group").i() == 1 && uniform(node, "dilations") == 1, "Conv is grouped or dilated");
     const Footprint footprint = footprintOf(node);
@@ -115,6 +125,7 @@ class GraphReader {
 
   std::map<std::string, const onnx::TensorProto*> constants_;
   std::map<std::string, int> values_;
+  std::map<std::string, Enlargement> enlargements_;
 };
 
 }  // namespace
@@ -126,6 +137,11 @@ Network readOnnx(std::string_view bytes) {
   GraphReader reader(model.graph());
   for (const onnx::NodeProto& node : model.graph().node()) {
     reader.read(node, network);
+  }
+  for (Layer& layer : network.layers) {
+    if (const auto* plain = std::get_if<Convolve>(&layer.operation); plain != nullptr && TiledConvolve::pays(*plain)) {
+      layer.operation = TiledConvolve(*plain);
+    }
   }
   for (const auto& entry : model.metadata_props()) {
     network.metadata[entry.key()] = entry.value();

@@ -3,40 +3,16 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/core/plane.h"
+#include "engine/core/stop.h"
 #include "engine/diffusion/estimator.h"
+#include "engine/features/bands.h"
+#include "engine/features/classical.h"
 
 namespace limn {
 namespace {
 
 // Beyond this level thin lines are filtered out, or they would pull at the wide ones that they cross.
 constexpr int kLastFineLevel = 1;
-
-cv::Mat3f opponentsOf(const cv::Mat3f& rgb) {
-  cv::Mat3f colour;
-  cv::transform(rgb, colour, cv::Matx33f(1 / 3.0F, 1 / 3.0F, 1 / 3.0F, 0.5F, -0.5F, 0, 0.25F, 0.25F, -0.5F));
-  return colour;
-}
-
-ClassicalResponses classicalResponsesOf(const cv::Mat3f& rgb) {
-  cv::Mat3f colour = opponentsOf(rgb);
-  cv::GaussianBlur(colour, colour, {5, 5}, 1, 1, cv::BORDER_REPLICATE);
-  cv::Mat3f laplacian(rgb.size());
-  cv::Mat1f gradient(rgb.size());
-  for (int y = 0; y < rgb.rows; ++y) {
-    const cv::Vec3f* above = colour[std::max(y - 1, 0)];
-    const cv::Vec3f* row = colour[y];
-    const cv::Vec3f* below = colour[std::min(y + 1, rgb.rows - 1)];
-    for (int x = 0; x < rgb.cols; ++x) {
-      const cv::Vec3f& left = row[std::max(x - 1, 0)];
-      const cv::Vec3f& right = row[std::min(x + 1, rgb.cols - 1)];
-      const cv::Vec3f across = right - left;
-      const cv::Vec3f down = below[x] - above[x];
-      laplacian(y, x) = left + right + above[x] + below[x] - 4.0F * row[x];
-      gradient(y, x) = 0.5F * std::sqrt(across.dot(across) + down.dot(down));
-    }
-  }
-  return {.colour = colour, .laplacian = laplacian, .gradient = gradient};
-}
 
 // One plane of every channel's field, side by side.
 cv::Mat merged(const std::vector<DerivativeField>& fields, cv::Mat1f DerivativeField::*plane) {
@@ -62,6 +38,50 @@ cv::Mat1f gradientOf(const std::vector<DerivativeField>& fields, const Exposure&
   return squares;
 }
 
+// One level of the pyramid.
+struct Level {
+  cv::Mat3f rgb;
+  cv::Mat1b noData;  // Empty if all pixels have data.
+};
+
+Level levelOf(cv::Mat pixels, const Exposure& exposure) {
+  const cv::Mat1b noData = fillNoData(pixels);
+  return {.rgb = exposure.toRgb(pixels), .noData = noData};
+}
+
+Level readLevel(const TileSource& image, const cv::Rect& window, const Exposure& exposure,
+                const std::stop_token& stop) {
+  cv::Mat3f rgb(window.size());
+  for (const cv::Range& rows : bandsOf(window.size())) {
+    throwIfStopped(stop);
+    const cv::Mat pixels = image.read({window.x, window.y + rows.start, window.width, rows.size()});
+    if (!cv::checkRange(pixels)) {
+      // Gaps are filled from all around them, which takes the whole window.
+      return levelOf(image.read(window), exposure);
+    }
+    exposure.toRgb(pixels).copyTo(rgb.rowRange(rows));
+  }
+  return {.rgb = rgb, .noData = {}};
+}
+
+cv::Mat3f withoutThinLines(const cv::Mat3f& rgb, cv::Range rows) {
+  constexpr int kReach = 2;
+  const cv::Range around = widened(rows, kReach, rgb.rows);
+  cv::Mat3f median;
+  cv::medianBlur(rgb.rowRange(around), median, 2 * kReach + 1);
+  return median.rowRange(rows - around.start);
+}
+
+Level nextAfter(const Level& level, bool keepThinLines, const std::stop_token& stop) {
+  cv::Mat3f rgb(divideUp(level.rgb.rows, 2), divideUp(level.rgb.cols, 2));
+  for (const cv::Range& rows : bandsOf(level.rgb.size())) {
+    throwIfStopped(stop);
+    const cv::Mat3f band = keepThinLines ? cv::Mat3f(level.rgb.rowRange(rows)) : withoutThinLines(level.rgb, rows);
+    halved(band).copyTo(rgb.rowRange(rows.start / 2, divideUp(rows.end, 2)));
+  }
+  return {.rgb = rgb, .noData = level.noData.empty() ? cv::Mat() : halved(level.noData)};
+}
+
 }  // namespace
 
 Polyline Responses::toLevel(const Polyline& inImage, int level) const {
@@ -74,37 +94,30 @@ Polyline Responses::toImage(const Polyline& inLevel, int level) const {
 
 Responses responsesOf(const TileSource& image, const cv::Rect& window, const Preparation& preparation, const Bank& bank,
                       const std::stop_token& stop) {
-  cv::Mat pixels;
+  Level current;
   cv::Mat1f estimatedGradient;
   if (preparation.denoising) {
     const std::vector<DerivativeField> fields = FieldEstimator(image, *preparation.denoising).estimate(window, stop);
-    pixels = merged(fields, &DerivativeField::image);
+    current = levelOf(merged(fields, &DerivativeField::image), preparation.exposure);
     estimatedGradient = gradientOf(fields, preparation.exposure);
   } else {
-    pixels = image.read(window);
+    current = readLevel(image, window, preparation.exposure, stop);
   }
-  cv::Mat1b noData = fillNoData(pixels);
-  cv::Mat3f rgb = preparation.exposure.toRgb(pixels);
-  pixels.release();
 
   Responses responses{.window = window, .detectors = {}, .planes = {}, .classical = {}};
   for (int level = 0; level < kBankLevels + kTraitLevels - 1; ++level) {
     if (level < kBankLevels) {
       int kind = 0;
-      for (cv::Mat1w& plane : bank.respond(rgb, stop)) {
-        if (!noData.empty()) {
-          plane.setTo(0, noData);
+      for (cv::Mat1w& plane : bank.respond(current.rgb, stop)) {
+        if (!current.noData.empty()) {
+          plane.setTo(0, current.noData);
         }
         responses.detectors.push_back({.level = level, .kind = kind++});
         responses.planes.push_back(plane);
       }
     }
-    responses.classical.push_back(classicalResponsesOf(rgb));
-    if (level == kLastFineLevel) {
-      cv::medianBlur(rgb, rgb, 5);
-    }
-    rgb = halved(rgb);
-    noData = noData.empty() ? noData : cv::Mat1b(halved(noData));
+    responses.classical.push_back(classicalResponsesOf(current.rgb, stop));
+    current = nextAfter(current, level != kLastFineLevel, stop);
   }
   if (preparation.denoising) {
     responses.classical.front().gradient = estimatedGradient;

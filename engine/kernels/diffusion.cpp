@@ -1,24 +1,14 @@
 #include "engine/kernels/diffusion.h"
 
-#include "engine/kernels/filters.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/kernels/diffusion.cpp"
 #include <hwy/foreach_target.h>
-// Highway must follow foreach_target.h, which includes this file once per instruction set.
-#include <hwy/highway.h>
+
+#include "engine/kernels/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace limn::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<float, kFilterBlock> kPlane;
-constexpr std::ptrdiff_t kWidth = hn::MaxLanes(kPlane);
-using Floats = hn::Vec<decltype(kPlane)>;
-
-HWY_INLINE Floats at(const float* plane, std::ptrdiff_t i) { return hn::LoadU(kPlane, plane + i); }
-HWY_INLINE Floats all(float value) { return hn::Set(kPlane, value); }
-HWY_INLINE void put(float* plane, std::ptrdiff_t i, Floats value) { hn::StoreU(value, kPlane, plane + i); }
 HWY_INLINE Floats slope(const float* plane, std::ptrdiff_t i, std::ptrdiff_t offset) {
   return (at(plane, i + offset) - at(plane, i - offset)) * all(0.5F);
 }
@@ -27,7 +17,7 @@ void addGradientProducts(Run run, const float* f, float scale, Tensor sums) {
   // Far past where an edge stops all flow, and far short of overflow or of subnormal squares.
   const Floats steepest = all(1e3F);
   const Floats flattest = all(1e-9F);
-  for (std::ptrdiff_t i = 0; i < run.count; i += kWidth) {
+  for (std::ptrdiff_t i = 0; i < run.count; i += kLanes) {
     const Floats x = hn::Clamp(slope(f, i, 1) * all(scale), hn::Neg(steepest), steepest) + flattest;
     const Floats y = hn::Clamp(slope(f, i, run.row) * all(scale), hn::Neg(steepest), steepest) + flattest;
     put(sums.xx, i, hn::MulAdd(x, x, at(sums.xx, i)));
@@ -39,7 +29,7 @@ void addGradientProducts(Run run, const float* f, float scale, Tensor sums) {
 // By eigenvalues, since the determinant of a steep edge's metric cancels to nothing in floats.
 void invertMetric(Run run, Tensor tensor, float steepness, float* area) {
   const Floats one = all(1);
-  for (std::ptrdiff_t i = 0; i < run.count; i += kWidth) {
+  for (std::ptrdiff_t i = 0; i < run.count; i += kLanes) {
     const Floats mean = (at(tensor.xx, i) + at(tensor.yy, i)) * all(0.5F);
     const Floats skew = (at(tensor.xx, i) - at(tensor.yy, i)) * all(0.5F);
     const Floats xy = at(tensor.xy, i);
@@ -60,7 +50,7 @@ void invertMetric(Run run, Tensor tensor, float steepness, float* area) {
 }
 
 void fillStencil(Run run, Tensor tensor, Stencil stencil) {
-  for (std::ptrdiff_t i = 0; i < run.count; i += kWidth) {
+  for (std::ptrdiff_t i = 0; i < run.count; i += kLanes) {
     put(stencil.right, i, (at(tensor.xx, i) + at(tensor.xx, i + 1)) * all(0.5F));
     put(stencil.down, i, (at(tensor.yy, i) + at(tensor.yy, i + run.row)) * all(0.5F));
     put(stencil.downRight, i, (at(tensor.xy, i + 1) + at(tensor.xy, i + run.row)) * all(0.25F));
@@ -71,7 +61,7 @@ void fillStencil(Run run, Tensor tensor, Stencil stencil) {
 // Gershgorin's bound on the flow's fastest rate: a step is stable below 2 / rate.
 void limitSteps(Run run, Stencil stencil, const float* area, Rates rates, float* steps) {
   const std::ptrdiff_t row = run.row;
-  for (std::ptrdiff_t i = 0; i < run.count; i += kWidth) {
+  for (std::ptrdiff_t i = 0; i < run.count; i += kLanes) {
     const Floats axial =
         at(stencil.right, i) + at(stencil.right, i - 1) + at(stencil.down, i) + at(stencil.down, i - row);
     const Floats a = at(stencil.downRight, i);
@@ -87,7 +77,7 @@ void limitSteps(Run run, Stencil stencil, const float* area, Rates rates, float*
 }
 
 void weightedCurl(Run run, const float* v1, const float* v2, const float* area, float* curl) {
-  for (std::ptrdiff_t i = 0; i < run.count; i += kWidth) {
+  for (std::ptrdiff_t i = 0; i < run.count; i += kLanes) {
     put(curl, i, at(area, i) * (slope(v1, i, run.row) - slope(v2, i, 1)));
   }
 }
@@ -95,7 +85,7 @@ void weightedCurl(Run run, const float* v1, const float* v2, const float* area, 
 void advance(Run run, Stencil stencil, const float* area, Rates rates, float momentum, const Motion& motion) {
   const std::ptrdiff_t row = run.row;
   const Motion field = motion;  // A copy that the stores cannot alias.
-  for (std::ptrdiff_t i = 0; i < run.count; i += kWidth) {
+  for (std::ptrdiff_t i = 0; i < run.count; i += kLanes) {
     const Floats here = at(field.now, i);
     const auto pull = [&](const float* weights, std::ptrdiff_t offset) HWY_ATTR {
       return hn::MulAdd(at(weights, i), at(field.now, i + offset) - here,

@@ -3,75 +3,69 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/kernels/filters.cpp"
 #include <hwy/foreach_target.h>
-// Highway must follow foreach_target.h, which includes this file once per instruction set.
-#include <hwy/highway.h>
+
+#include "engine/kernels/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace limn::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<float, kFilterBlock> kTag;
-constexpr std::ptrdiff_t kLanes = hn::MaxLanes(kTag);
-using Vector = hn::Vec<decltype(kTag)>;
 
 // Keeps WindowCount x VectorCount sums in registers for the whole run over the taps.
 template <int WindowCount, int VectorCount>
-HWY_INLINE void applyBlock(const Filters& filters, const Windows& windows, int window, int column, float* output) {
+HWY_INLINE void applyBlock(const Filters& filters, const TallWindows& windows, int window, int column, float* output) {
   const std::ptrdiff_t outputs = filters.outputs();
-  const int run = filters.weights.rows / windows.rows;
-  Vector sums[WindowCount][VectorCount];
+  const std::ptrdiff_t step = windows.step;
+  const int run = windows.run;
+  Floats sums[WindowCount][VectorCount];
   for (auto& ofWindow : sums) {
     for (int v = 0; v < VectorCount; ++v) {
-      ofWindow[v] = hn::LoadU(kTag, filters.bias[0] + column + v * kLanes);
+      ofWindow[v] = at(filters.bias[0], column + v * kLanes);
     }
   }
   const float* weights = filters.weights[0] + column;
-  for (int row = 0; row < windows.rows; ++row) {
-    const float* taps = windows.first + window * windows.step + row * windows.rowStep;
+  for (const float* row : windows.rows) {
+    const float* taps = row + window * step;
     for (int tap = 0; tap < run; ++tap, weights += outputs) {
       for (int w = 0; w < WindowCount; ++w) {
-        const Vector value = hn::Set(kTag, taps[w * windows.step + tap]);
+        const Floats value = all(taps[w * step + tap]);
         for (int v = 0; v < VectorCount; ++v) {
-          sums[w][v] = hn::MulAdd(value, hn::LoadU(kTag, weights + v * kLanes), sums[w][v]);
+          sums[w][v] = hn::MulAdd(value, at(weights, v * kLanes), sums[w][v]);
         }
       }
     }
   }
-  const Vector least = hn::Set(kTag, filters.rectified ? 0 : hwy::LowestValue<float>());
+  const Floats least = all(filters.leastOutput());
   for (int w = 0; w < WindowCount; ++w) {
     for (int v = 0; v < VectorCount; ++v) {
-      hn::StoreU(hn::Max(sums[w][v], least), kTag, output + (window + w) * outputs + column + v * kLanes);
+      put(output, (window + w) * outputs + column + v * kLanes, hn::Max(sums[w][v], least));
     }
   }
 }
 
-template <int VectorCount>
-void applyColumns(const Filters& filters, const Windows& windows, int column, float* output) {
-  constexpr int kAtOnce = 6;
-  if (windows.count < kAtOnce) {
-    for (int window = 0; window < windows.count; ++window) {
-      applyBlock<1, VectorCount>(filters, windows, window, column, output);
-    }
-    return;
+// From `window` on: whole blocks, and then a smaller one for the rest.
+template <int VectorCount, int WindowCount = kWindowsAtOnce>
+void applyColumns(const Filters& filters, const TallWindows& windows, int window, int column, float* output) {
+  for (; window + WindowCount <= windows.count; window += WindowCount) {
+    applyBlock<WindowCount, VectorCount>(filters, windows, window, column, output);
   }
-  for (int window = 0; window < windows.count; window += kAtOnce) {
-    // The last block overlaps the one before it.
-    applyBlock<kAtOnce, VectorCount>(filters, windows, std::min(window, windows.count - kAtOnce), column, output);
+  if constexpr (WindowCount > 1) {
+    if (window < windows.count) {
+      applyColumns<VectorCount, WindowCount - 1>(filters, windows, window, column, output);
+    }
   }
 }
 
-void applyFilters(const Filters& filters, const Windows& windows, float* output) {
+void convolveRow(const Filters& filters, const TallWindows& windows, float* output) {
   constexpr bool kManyRegisters = kLanes == kFilterBlock;
   for (int column = 0; column < filters.outputs();) {
     const auto left = (filters.outputs() - column) / kLanes;
     if (kManyRegisters && left % 3 == 0) {
-      applyColumns<3>(filters, windows, column, output);
+      applyColumns<3>(filters, windows, 0, column, output);
       column += 3 * kLanes;
     } else if (left >= 2) {
-      applyColumns<2>(filters, windows, column, output);
+      applyColumns<2>(filters, windows, 0, column, output);
       column += 2 * kLanes;
     } else {
-      applyColumns<1>(filters, windows, column, output);
+      applyColumns<1>(filters, windows, 0, column, output);
       column += kLanes;
     }
   }
@@ -83,9 +77,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace limn {
 
-HWY_EXPORT(applyFilters);
+HWY_EXPORT(convolveRow);
+void convolveRow(const Filters& filters, const TallWindows& windows, float* output) {
+  HWY_DYNAMIC_DISPATCH(convolveRow)(filters, windows, output);
+}
+
 void applyFilters(const Filters& filters, const Windows& windows, float* output) {
-  HWY_DYNAMIC_DISPATCH(applyFilters)(filters, windows, output);
+  convolveRow(filters,
+              {.rows = {&windows.first, 1}, .run = filters.weights.rows, .count = windows.count, .step = windows.step},
+              output);
 }
 
 }  // namespace limn

@@ -5,23 +5,20 @@
 #include <hwy/foreach_target.h>
 // Highway must follow foreach_target.h, which includes this file once per instruction set.
 #include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+
+#include "engine/kernels/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace limn::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<float, kFilterBlock> kFloats;
 constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
 constexpr hn::Rebind<std::uint16_t, decltype(kFloats)> kShorts;
-constexpr int kStep = hn::MaxLanes(kFloats);
 
 void toProbabilities(std::span<const float> logits, std::uint16_t* probabilities) {
   CV_Assert(logits.size() % kFilterBlock == 0);
-  for (size_t i = 0; i < logits.size(); i += kStep) {
-    const auto against =
-        hn::Clamp(hn::Neg(hn::LoadU(kFloats, &logits[i])), hn::Set(kFloats, -20), hn::Set(kFloats, 20));
-    const auto scaled = hn::Div(hn::Set(kFloats, kCertain), hn::Add(hn::Set(kFloats, 1), hn::Exp(kFloats, against)));
+  for (int i = 0; i < countOf(logits); i += kLanes) {
+    const Floats against = hn::Clamp(hn::Neg(at(logits.data(), i)), all(-20), all(20));
+    const Floats scaled = all(kCertain) / (all(1) + hn::Exp(kFloats, against));
     hn::StoreU(hn::DemoteTo(kShorts, hn::NearestInt(scaled)), kShorts, probabilities + i);
   }
 }
@@ -33,23 +30,38 @@ void addWeighted(std::span<const std::uint16_t> values, float weight, float* sum
   }
 }
 
-void enlargeRow(std::span<const float> above, const float* below, float down, int depth, int factor, float* output) {
-  const int width = countOf(above) / depth;
-  for (int channel = 0; channel < depth; channel += kStep) {
-    const auto blendedAt = [&](int x) HWY_ATTR {
-      const int index = std::min(x, width - 1) * depth + channel;
-      const auto top = hn::LoadU(kFloats, &above[index]);
-      return hn::MulAdd(hn::Sub(hn::LoadU(kFloats, below + index), top), hn::Set(kFloats, down), top);
-    };
-    auto before = blendedAt(0);
-    auto here = before;
-    float* out = output + channel;
+void averageBox(std::span<const float* const> rows, cv::Range columns, int depth, float* mean) {
+  const Floats share = all(1 / static_cast<float>(countOf(rows) * columns.size()));
+  for (int channel = 0; channel < depth; channel += kLanes) {
+    Floats sum = all(0);
+    for (const float* row : rows) {
+      for (std::ptrdiff_t x = columns.start; x < columns.end; ++x) {
+        sum += at(row, x * depth + channel);
+      }
+    }
+    put(mean, channel, sum * share);
+  }
+}
+
+HWY_INLINE Floats blendedAt(const EnlargedRow& row, std::ptrdiff_t i) {
+  return hn::MulAdd(at(row.below, i) - at(row.above, i), all(row.down), at(row.above, i));
+}
+
+void mergeEnlarged(const EnlargedRow& coarse, Merge merge, const float* fine, float* output) {
+  const int width = coarse.width;
+  const int depth = coarse.depth;
+  const int factor = coarse.factor;
+  const float partWidth = 1 / static_cast<float>(factor);
+  for (int channel = 0; channel < depth; channel += kLanes) {
+    Floats here = blendedAt(coarse, channel);
+    Floats before = here;
+    std::ptrdiff_t i = channel;
     for (int x = 0; x < width; ++x) {
-      const auto after = blendedAt(x + 1);
-      for (int part = 0; part < factor; ++part, out += depth) {
-        const float offset = (static_cast<float>(part) + 0.5F) / static_cast<float>(factor) - 0.5F;
-        const auto slope = offset < 0 ? hn::Sub(here, before) : hn::Sub(after, here);
-        hn::StoreU(hn::MulAdd(slope, hn::Set(kFloats, offset), here), kFloats, out);
+      const Floats after = blendedAt(coarse, std::min(x + 1, width - 1) * depth + channel);
+      for (int part = 0; part < factor; ++part, i += depth) {
+        const float offset = (static_cast<float>(part) + 0.5F) * partWidth - 0.5F;
+        const Floats enlarged = hn::MulAdd(offset < 0 ? here - before : after - here, all(offset), here);
+        put(output, i, merge == Merge::Add ? at(fine, i) + enlarged : at(fine, i) / enlarged);
       }
       before = here;
       here = after;
@@ -58,17 +70,17 @@ void enlargeRow(std::span<const float> above, const float* below, float down, in
 }
 
 void bestOfEachGroup(std::span<const float> scores, GroupWinners& winners) {
-  for (int group = 0; group < kFilterBlock; group += kStep) {
-    auto best = hn::LoadU(kFloats, &scores[group]);
+  for (int group = 0; group < kFilterBlock; group += kLanes) {
+    Floats best = at(scores.data(), group);
     auto index = hn::Iota(kInts, group);
     auto bestIndex = index;
     for (int i = group + kFilterBlock; i < countOf(scores); i += kFilterBlock) {
-      const auto score = hn::LoadU(kFloats, &scores[i]);
+      const Floats score = at(scores.data(), i);
       index = hn::Add(index, hn::Set(kInts, kFilterBlock));
       bestIndex = hn::IfThenElse(hn::RebindMask(kInts, hn::Gt(score, best)), index, bestIndex);
       best = hn::Max(best, score);
     }
-    hn::StoreU(best, kFloats, &winners.scores[group]);
+    put(winners.scores.data(), group, best);
     hn::StoreU(bestIndex, kInts, &winners.indices[group]);
   }
 }
@@ -89,9 +101,14 @@ void addWeighted(std::span<const std::uint16_t> values, float weight, float* sum
   HWY_DYNAMIC_DISPATCH(addWeighted)(values, weight, sums);
 }
 
-HWY_EXPORT(enlargeRow);
-void enlargeRow(std::span<const float> above, const float* below, float down, int depth, int factor, float* output) {
-  HWY_DYNAMIC_DISPATCH(enlargeRow)(above, below, down, depth, factor, output);
+HWY_EXPORT(averageBox);
+void averageBox(std::span<const float* const> rows, cv::Range columns, int depth, float* mean) {
+  HWY_DYNAMIC_DISPATCH(averageBox)(rows, columns, depth, mean);
+}
+
+HWY_EXPORT(mergeEnlarged);
+void mergeEnlarged(const EnlargedRow& coarse, Merge merge, const float* fine, float* output) {
+  HWY_DYNAMIC_DISPATCH(mergeEnlarged)(coarse, merge, fine, output);
 }
 
 HWY_EXPORT(bestOfEachGroup);

@@ -18,9 +18,23 @@ void toProbabilities(std::span<const float> logits, std::uint16_t* probabilities
 // sums[i] += weight * values[i]
 void addWeighted(std::span<const std::uint16_t> values, float weight, float* sums);
 
-// Linear enlargement of `factor` times, both across and down, of pixels that are `depth` floats
-// (whole blocks). `down` is how far the output row lies from `above` towards `below`.
-void enlargeRow(std::span<const float> above, const float* below, float down, int depth, int factor, float* output);
+// The mean of some columns of some rows, whose pixels are `depth` floats (whole blocks).
+void averageBox(std::span<const float* const> rows, cv::Range columns, int depth, float* mean);
+
+// One row of a bilinear enlargement, between two rows of the source.
+struct EnlargedRow {
+  const float* above;
+  const float* below;
+  float down;  // How far it lies from `above` towards `below`.
+  int width;   // Of the source, in pixels,
+  int depth;   // which are this many floats (whole blocks).
+  int factor;
+};
+
+enum class Merge { Add, Divide };
+
+// output = fine + coarse, or fine / coarse
+void mergeEnlarged(const EnlargedRow& coarse, Merge merge, const float* fine, float* output);
 
 // The highest score in each of kFilterBlock groups, where score i is in group i % kFilterBlock.
 struct GroupWinners {

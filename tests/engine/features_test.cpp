@@ -3,6 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/core/error.h"
+#include "engine/core/stop.h"
+#include "engine/features/classical.h"
 #include "engine/kernels/rows.h"
 #include "engine/pipeline/model.h"
 #include "tests/support/instruction_sets.h"
@@ -18,6 +20,23 @@ cv::Mat randomImage(cv::Size size, int channels) {
 }
 
 double largestDifference(const cv::Mat& a, const cv::Mat& b) { return cv::norm(a, b, cv::NORM_INF); }
+
+cv::Mat outputOf(std::vector<Layer> layers, const cv::Mat& image, Shape shape) {
+  cv::Mat output(shape.size, CV_32FC(shape.depth));
+  forward(
+      {.layers = std::move(layers), .metadata = {}}, {image.size(), image.channels()},
+      [&](int y, std::span<float> row) { std::copy_n(image.ptr<float>(y), row.size(), row.begin()); },
+      [&](int y, std::span<const float> row) { std::ranges::copy(row, output.ptr<float>(y)); });
+  return output;
+}
+
+Convolve randomConvolution(Footprint footprint, int inputs, int outputs) {
+  Convolve layer{footprint, Filters(square(footprint.side) * inputs, outputs)};
+  layer.filters.weights = randomImage(layer.filters.weights.size(), 1) / std::sqrt(layer.filters.weights.rows);
+  layer.filters.bias = randomImage(layer.filters.bias.size(), 1);
+  layer.filters.rectified = true;
+  return layer;
+}
 
 cv::Mat convolvedPlainly(const cv::Mat& image, const Convolve& layer, cv::Size size) {
   const auto [side, stride, padding] = layer.footprint;
@@ -35,26 +54,59 @@ cv::Mat convolvedPlainly(const cv::Mat& image, const Convolve& layer, cv::Size s
 TEST(Network, ConvolvesLikeAMatrixProduct) {
   for (const auto& [footprint, outputs] :
        {std::pair<Footprint, int>{{3, 1, 1}, 48}, {{4, 2, 1}, 32}, {{6, 2, 0}, 80}}) {
-    Convolve layer{footprint, Filters(square(footprint.side) * 3, outputs)};
-    layer.filters.weights = randomImage(layer.filters.weights.size(), 1);
-    layer.filters.bias = randomImage(layer.filters.bias.size(), 1);
-    layer.filters.rectified = true;
+    const Convolve layer = randomConvolution(footprint, 3, outputs);
     const cv::Mat image = randomImage({14, 10}, 3);
     onEveryInstructionSet([&] {
-      const cv::Mat output = forward({.layers = {{layer, {0}}}, .metadata = {}}, image);
-      EXPECT_LT(largestDifference(output, convolvedPlainly(image, layer, output.size())), 1e-4);
+      const cv::Mat output = outputOf({{layer, {0}}}, image, layer.shapeAfter({image.size(), 3}));
+      EXPECT_LT(largestDifference(output, convolvedPlainly(image, layer, output.size())), 1e-5);
     });
   }
 }
 
-TEST(Network, PoolsEnlargesAndAddsLikeOpenCv) {
-  const cv::Mat image = randomImage({12, 8}, 16);
+// The sizes are less than a tile, whole tiles, and several bands with tiles cut by both borders.
+TEST(Network, ConvolvesInTilesLikeAMatrixProduct) {
+  for (const Footprint footprint : {Footprint{3, 1, 1}, {3, 1, 0}, {4, 2, 1}, {6, 2, 0}}) {
+    const Convolve layer = randomConvolution(footprint, 16, 48);
+    ASSERT_TRUE(TiledConvolve::pays(layer));
+    for (const cv::Size size : {cv::Size(6, 6), {20, 20}, {53, 87}}) {
+      const cv::Mat image = randomImage(size, 16);
+      const Shape shape = layer.shapeAfter({size, 16});
+      const cv::Mat expected = convolvedPlainly(image, layer, shape.size);
+      onEveryInstructionSet([&] {
+        EXPECT_LT(largestDifference(outputOf({{TiledConvolve(layer), {0}}}, image, shape), expected), 1e-4)
+            << size << " by " << footprint.side;
+      });
+    }
+  }
+}
+
+// Tall enough for rows to be dropped while later ones are still to come.
+TEST(Network, PoolsEnlargesAndMergesLikeOpenCv) {
+  cv::Mat image;
+  cv::exp(randomImage({12, 100}, 16) / 4, image);
+  cv::Mat smooth;
+  cv::resize(image, smooth, image.size() / 4, 0, 0, cv::INTER_AREA);
+  cv::resize(smooth, smooth, image.size(), 0, 0, cv::INTER_LINEAR);
   cv::Mat expected;
-  cv::resize(image, expected, {3, 2}, 0, 0, cv::INTER_AREA);
-  cv::resize(expected, expected, image.size(), 0, 0, cv::INTER_LINEAR);
-  const Network network{.layers = {{Average{{4, 4, 0}}, {0}}, {Enlarge{4}, {1}}, {Add{}, {2, 0}}, {Add{}, {3, 2}}},
-                        .metadata = {}};
-  onEveryInstructionSet([&] { EXPECT_LT(largestDifference(forward(network, image), 2 * expected + image), 1e-5); });
+  cv::add(image / smooth, smooth, expected);
+  const std::vector<Layer> layers{
+      {Average{{4, 4, 0}}, {0}}, {MergeEnlarged{Merge::Divide, 4}, {0, 1}}, {MergeEnlarged{Merge::Add, 4}, {2, 1}}};
+  onEveryInstructionSet([&] {
+    EXPECT_LT(largestDifference(outputOf(layers, image, {image.size(), 16}), expected), 1e-5);
+  });
+}
+
+TEST(Network, StopsWithinARow) {
+  std::stop_source source;
+  int written = 0;
+  const auto read = [](int /*y*/, std::span<float> row) { std::ranges::fill(row, 0); };
+  const auto write = [&](int /*y*/, std::span<const float> /*row*/) {
+    ++written;
+    source.request_stop();
+  };
+  const Network network{.layers = {{Average{}, {0}}}, .metadata = {}};
+  EXPECT_THROW(forward(network, {{8, 100}, 16}, read, write, source.get_token()), Stopped);
+  EXPECT_EQ(written, 1);
 }
 
 TEST(Network, RefusesWhatIsNoOnnxFile) { EXPECT_THROW(std::ignore = readOnnx("not a network"), Error); }
@@ -82,6 +134,29 @@ TEST(Bank, TellsDarkLinesFromBrightOnesOnEveryInstructionSet) {
   EXPECT_LT(first[3](50, 45), 0.1 * kCertain);
   EXPECT_GT(first[4](50, 45), 0.8 * kCertain);
   onEveryInstructionSet([&] { EXPECT_LE(largestDifference(bank.respond(rgb)[3], first[3]), 4); });
+}
+
+TEST(Bank, AnswersAlikeOnAnyNumberOfThreads) {
+  const cv::Mat3f rgb = randomImage({700, 650}, 3);
+  const std::vector<cv::Mat1w> shared = testModel()->bank->respond(rgb);
+  const int threads = cv::getNumThreads();
+  cv::setNumThreads(1);
+  const std::vector<cv::Mat1w> alone = testModel()->bank->respond(rgb);
+  cv::setNumThreads(threads);
+  for (size_t kind = 0; kind < shared.size(); ++kind) {
+    EXPECT_EQ(largestDifference(shared[kind], alone[kind]), 0);
+  }
+}
+
+TEST(ClassicalResponses, ShowNoSeamsBetweenBands) {
+  const cv::Mat3f rgb = randomImage({900, 201}, 3);
+  cv::Mat3f colour;
+  cv::Mat3f laplacian;
+  cv::GaussianBlur(opponentsOf(rgb), colour, {5, 5}, 1, 1, cv::BORDER_REPLICATE);
+  cv::Laplacian(colour, laplacian, CV_32F, 1, 1, 0, cv::BORDER_REPLICATE);
+  const ClassicalResponses responses = classicalResponsesOf(rgb, {});
+  EXPECT_LT(largestDifference(responses.colour, colour), 1e-6);
+  EXPECT_LT(largestDifference(responses.laplacian, laplacian), 1e-5);
 }
 
 TEST(Exposure, IgnoresAHotPixel) {
