@@ -43,6 +43,7 @@ class PatchSet {
 
   cv::Size shape_;
   std::vector<Patch> patches_;
+  std::vector<float> lengths_;  // Their edge pixels.
   std::unordered_map<Patch, int> indices_;
   std::vector<std::vector<std::uint8_t>> distances_;  // By pixel, then by member.
 };

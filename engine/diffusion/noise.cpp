@@ -49,11 +49,12 @@ void addPatches(const cv::Mat1f& plane, int most, std::vector<Energy>& energies)
   const cv::Size places = plane.size() - cv::Size(kPatchSide - 1, kPatchSide - 1);
   const int count = places.empty() ? 0 : places.area();
   for (int i = 0; i < count; i += (count / most) | 1) {
-    const float* corner = &plane(i / places.width, i % places.width);
+    const cv::Point corner(i % places.width, i / places.width);
     std::array<float, kArea> patch{};
-    for (int k = 0; k < kArea; ++k) {
-      patch[k] = corner[k / kPatchSide * plane.step1() + k % kPatchSide] - *corner;
+    for (int y = 0; y < kPatchSide; ++y) {
+      std::copy_n(&plane(corner.y + y, corner.x), kPatchSide, &patch[y * kPatchSide]);
     }
+    std::ranges::transform(patch, patch.begin(), [first = patch.front()](float value) { return value - first; });
     if (std::ranges::all_of(patch, [](float value) { return std::isfinite(value); })) {
       std::array<float, kArea> components{};
       applyFilters(kCosines, {.first = patch.data(), .count = 1}, components.data());

@@ -27,18 +27,21 @@ std::vector<cv::Mat1w> Bank::respond(const cv::Mat3f& image, const std::stop_tok
   };
 
   std::vector<cv::Mat1w> planes;
-  std::generate_n(std::back_inserter(planes), kinds_.size(), [&] { return cv::Mat1w(whole); });
+  std::generate_n(std::back_inserter(planes), kinds_.size(),
+                  [&] { return cv::Mat1w(whole.height, roundUp(whole.width, kFilterBlock)); });
   const int block = network_.block;
   const auto spreadOverPlanes = [&](int y, std::span<const float> logits) {
     const std::ptrdiff_t blocks = whole.width / block;
     const std::ptrdiff_t depth = countOf(logits) / blocks;
-    std::vector<std::uint16_t> row(logits.size());
-    toProbabilities(logits, row.data());
-    for (int channel = 0; channel < countOf(planes) * square(block); ++channel) {
-      std::uint16_t* target = planes[channel / square(block)][y * block + channel / block % block] + channel % block;
-      for (std::ptrdiff_t x = 0; x < blocks; ++x) {
-        target[x * block] = row[x * depth + channel];
+    // Picking the channels first leaves out those that only fill the last filter block.
+    std::vector<float> row(roundUp(whole.width, kFilterBlock));
+    for (int line = 0; line < countOf(planes) * block; ++line) {
+      for (int dx = 0; dx < block; ++dx) {
+        for (std::ptrdiff_t x = 0; x < blocks; ++x) {
+          row[x * block + dx] = logits[x * depth + line * block + dx];
+        }
       }
+      toProbabilities(row, planes[line / block][y * block + line % block]);
     }
   };
   forward(network_, padded, readMirrored, spreadOverPlanes, stop);

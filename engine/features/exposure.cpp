@@ -1,5 +1,6 @@
 #include "engine/features/exposure.h"
 
+#include <functional>
 #include <opencv2/core.hpp>
 
 #include "engine/core/numbers.h"
@@ -34,12 +35,20 @@ struct Range {
   double span;
 };
 
+// The value that has `share` of the others before it. For a small share a heap finds it fastest.
+template <typename Order>
+float extremeOf(std::span<float> values, double share, Order order) {
+  const auto rank = std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::partial_sort(values, values.begin() + rank + 1, order);
+  return values[rank];
+}
+
 Range rangeOf(const cv::Mat1f& samples) {
   cv::Mat1f copy = samples.clone();
   const std::span values(copy[0], copy.total());
   for (const double share : {kOutlierShare, 0.0}) {
-    const double low = quantile(values, share);
-    const double high = quantile(values, 1 - share);
+    const double low = extremeOf(values, share, std::less());
+    const double high = extremeOf(values, share, std::greater());
     if (high > low) {
       return {.low = low, .span = high - low};
     }
