@@ -1,16 +1,36 @@
+// Renewing an image's proposals tile by tile. What they come to does not depend on the order.
 #pragma once
 
-#include "engine/contours/linking.h"
+#include <functional>
+#include <span>
+
+#include "engine/core/curve_store.h"
+#include "engine/core/tiling.h"
 
 namespace limn {
 
-struct TileContours {
-  cv::Rect core;
-  std::vector<Contour> contours;  // In image coordinates. They may run on into the halo.
+struct Proposals {
+  CurveStore curves{};
+  bool areCurrent = false;         // They reflect the newest marks everywhere.
+  std::vector<bool> freshTiles{};  // Until then, where they do. Empty for nowhere.
+
+  [[nodiscard]] bool isFresh(int tile) const {
+    return areCurrent || (tile < std::ssize(freshTiles) && freshTiles[tile]);
+  }
+  [[nodiscard]] double freshShare() const;
 };
 
-// Cuts each tile's contours to its core, and joins those that meet, within `reach`, on a border
-// between two cores.
-[[nodiscard]] std::vector<Contour> stitched(std::span<const TileContours> tiles, cv::Size image, double reach);
+// The stretches of a tile's line that are the tile's own, tidied.
+[[nodiscard]] std::vector<Polyline> piecesIn(const cv::Rect2d& cut, const Polyline& line);
+
+struct Renewal {
+  std::span<const int> tiles;                  // Ascending, and stale so far.
+  std::vector<Curve> pieces;                   // All that lies in them.
+  double reach;                                // Ends this near each other on a border are joined.
+  std::function<bool(const Curve&)> isWanted;  // Asked once a curve can grow no more.
+};
+
+// Puts the pieces in place of what the tiles held, and joins them across the borders of fresh tiles.
+void renew(Proposals& proposals, const Tiling& tiling, Renewal renewal);
 
 }  // namespace limn

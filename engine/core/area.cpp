@@ -61,4 +61,14 @@ std::vector<Polyline> Zones::partsIn(Zone zone, const Polyline& line) const {
   return parts;
 }
 
+bool Zones::mayBeOpenIn(const cv::Rect2d& box) const {
+  return at((box.tl() + box.br()) / 2) == Zone::Open ||
+         std::ranges::any_of(areas_, [&box](const auto& area) { return !clipped(area.first.outline, box).empty(); });
+}
+
+Area wholeImage(cv::Size image, int slice) {
+  return {
+      .kind = AreaKind::Checked, .outline = outlineOf({-1, -1, image.width + 2.0, image.height + 2.0}), .slice = slice};
+}
+
 }  // namespace limn

@@ -23,6 +23,9 @@ struct Area {
 [[nodiscard]] Polyline outlineOf(const cv::Rect2d& box);
 [[nodiscard]] bool encloses(const Polyline& outline, Point point);
 
+// Checked, and a little larger than the image, so that curves on its border are inside.
+[[nodiscard]] Area wholeImage(cv::Size image, int slice);
+
 // What the areas make of each place.
 class Zones {
  public:
@@ -31,6 +34,8 @@ class Zones {
   explicit Zones(std::span<const Area> areas);
 
   [[nodiscard]] Zone at(Point point) const;
+  // False only if no part of the box is open.
+  [[nodiscard]] bool mayBeOpenIn(const cv::Rect2d& box) const;
   // The stretches of the line in that zone, cut exactly at the outlines.
   [[nodiscard]] std::vector<Polyline> partsIn(Zone zone, const Polyline& line) const;
 

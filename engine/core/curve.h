@@ -43,7 +43,4 @@ struct Curve {
 // What the curves say to the engine: a mark for each but the proposals.
 [[nodiscard]] std::vector<Mark> marksOf(std::span<const Curve> curves);
 
-// 255 on the first slice's edges, one pixel wide; 0 elsewhere.
-[[nodiscard]] cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size);
-
 }  // namespace limn

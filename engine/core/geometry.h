@@ -23,6 +23,11 @@ inline cv::Point pixelAt(Point point) { return {cvFloor(point.x), cvFloor(point.
 [[nodiscard]] Point normalAt(const Polyline& line, int index, int span);
 
 [[nodiscard]] cv::Rect2d boundsOf(const Polyline& line, double margin = 0);
+// Of its bounds.
+[[nodiscard]] inline Point middleOf(const Polyline& line) {
+  const cv::Rect2d bounds = boundsOf(line);
+  return (bounds.tl() + bounds.br()) / 2;
+}
 
 // A place on a line is a vertex's index, plus the share of the way to the next.
 [[nodiscard]] Point pointAt(const Polyline& line, double place);

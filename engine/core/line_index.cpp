@@ -56,16 +56,15 @@ std::vector<LineIndex::Key> LineIndex::near(const cv::Rect2d& box) const {
   const cv::Rect range = bucketsOver(box.tl(), box.br());
   std::vector<Key> keys;
   if (static_cast<double>(range.width) * range.height > static_cast<double>(buckets_.size())) {
-    for (const auto& [bucket, held] : buckets_) {
+    buckets_.forEach([&](std::uint64_t bucket, const std::vector<Key>& held) {
       if (range.contains({static_cast<int>(bucket), static_cast<int>(bucket >> 32U)})) {
         keys.insert(keys.end(), held.begin(), held.end());
       }
-    }
+    });
   } else {
     for (int k = 0; k < range.area(); ++k) {
-      if (const auto found = buckets_.find(bucketAt(range.tl() + cv::Point(k % range.width, k / range.width)));
-          found != buckets_.end()) {
-        keys.insert(keys.end(), found->second.begin(), found->second.end());
+      if (const auto* held = buckets_.find(bucketAt(range.tl() + cv::Point(k % range.width, k / range.width)))) {
+        keys.insert(keys.end(), held->begin(), held->end());
       }
     }
   }

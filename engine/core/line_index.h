@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 
 #include "engine/core/geometry.h"
+#include "engine/core/shared_map.h"
 
 namespace limn {
 
@@ -19,7 +19,7 @@ class LineIndex {
   [[nodiscard]] std::vector<Key> near(const cv::Rect2d& box) const;
 
  private:
-  std::unordered_map<std::uint64_t, std::vector<Key>> buckets_;
+  SharedMap<std::vector<Key>> buckets_;
 };
 
 }  // namespace limn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <opencv2/core/mat.hpp>
 #include <utility>
 
@@ -11,13 +12,22 @@ class TileSource {
   virtual ~TileSource() = default;
 
   [[nodiscard]] virtual cv::Size size() const = 0;
-  // Three channels are red, green and blue; any other number means nothing in particular.
   [[nodiscard]] virtual int channels() const = 0;
+  // Whether they are red, green and blue. Otherwise they mean nothing in particular.
+  [[nodiscard]] virtual bool isColour() const { return channels() == 3; }
   // New float pixels in the image's own units, NaN where there is no data. Throws Error.
   [[nodiscard]] virtual cv::Mat read(const cv::Rect& window) const = 0;
 
+  // The same at a size that is `factor` times smaller, if the file stores one. Otherwise empty.
+  [[nodiscard]] virtual cv::Mat readOverview(const cv::Rect& /*window*/, int /*factor*/) const { return {}; }
+
   [[nodiscard]] cv::Rect bounds() const { return {{}, size()}; }
 };
+
+// Makes the masked ones of those pixels NaN.
+inline void markNoData(cv::Mat& pixels, const cv::Mat1b& mask) {
+  pixels.setTo(std::numeric_limits<float>::quiet_NaN(), mask);
+}
 
 // Pixels of any depth that are already in memory.
 class MemorySource final : public TileSource {

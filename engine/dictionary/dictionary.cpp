@@ -117,7 +117,7 @@ Patch turned(Patch patch, int side, int symmetry) {
 }
 
 // A sample of the cells that the lines run through, each with the length that it stands for.
-std::vector<std::pair<Patch, float>> patchesUnder(std::span<const Polyline> lines, int side) {
+std::vector<std::pair<Patch, float>> patchesUnder(std::span<const Polyline> lines, int side, int seed = 1) {
   std::vector<Pixels> paths;
   int length = 0;
   for (const Polyline& line : lines) {
@@ -125,7 +125,7 @@ std::vector<std::pair<Patch, float>> patchesUnder(std::span<const Polyline> line
     length += countOf(paths.emplace_back(pixelsUnder(line, {kBoundless, kBoundless})));
   }
   const int step = divideUp(std::max(length, 1), kMostMarkPatches);
-  cv::RNG random(1);
+  cv::RNG random(seed);
   std::vector<std::pair<Patch, float>> patches;
   int next = 0;
   for (const Pixels& path : paths) {
@@ -194,6 +194,36 @@ Dictionary rebuilt(Dictionary prior, std::span<const Polyline> edges, std::span<
   }
   normalise(prior);
   return prior;
+}
+
+Dictionary cutFrom(std::span<const Polyline> edges, int cellSize) {
+  Dictionary dictionary{.patches = PatchSet({cellSize, cellSize}), .weights = {0}};
+  dictionary.patches.insert({});
+  const auto patches = patchesUnder(edges, cellSize);
+  for (int symmetry = 0; symmetry < 8; ++symmetry) {
+    for (const auto& [patch, length] : patches) {
+      count(dictionary, turned(patch, cellSize, symmetry), 0, kMostPatches);
+    }
+  }
+  std::ranges::fill(dictionary.weights, 1 / static_cast<float>(dictionary.weights.size()));
+  return dictionary;
+}
+
+float likeliestSigmaSquared(const Dictionary& dictionary, std::span<const Polyline> edges) {
+  const PatchSet& members = dictionary.patches;
+  // One pixel's worth of prior, for edges too short to cut a patch from.
+  float distances = 0.5F;
+  float pixels = 1;
+  for (const auto& [patch, length] : patchesUnder(edges, dictionary.cellSize(), 2)) {  // Cut at other places.
+    if (const std::optional<int> nearest = members.nearest(patch, PatchSet::kFarthest)) {
+      PatchSet alone(members.shape());
+      alone.insert(patch);
+      distances +=
+          static_cast<float>(members.distancesFrom(patch)[*nearest] + alone.distancesFrom(members[*nearest])[0]);
+      pixels += static_cast<float>(patch.size() + members[*nearest].size());
+    }
+  }
+  return std::max(2 * distances / pixels, 0.1F);
 }
 
 }  // namespace limn

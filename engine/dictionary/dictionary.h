@@ -13,6 +13,7 @@ struct Dictionary {
   std::vector<float> weights;  // They sum to one.
 
   [[nodiscard]] int cellSize() const { return patches.shape().width; }
+  bool operator==(const Dictionary&) const = default;
 };
 
 // Cut from random curves, junctions and ends in all directions. `cellSize` is even.
@@ -21,5 +22,12 @@ struct Dictionary {
 // `prior` with the patches under the edge marks added or made likelier, and those under the
 // not-edge marks made rarer. Patches are not turned, so the marks' directions count.
 [[nodiscard]] Dictionary rebuilt(Dictionary prior, std::span<const Polyline> edges, std::span<const Polyline> notEdges);
+
+// As in the paper: patches cut from the edges, turned and mirrored, all equally likely.
+[[nodiscard]] Dictionary cutFrom(std::span<const Polyline> edges, int cellSize);
+
+// The maximum likelihood sigma^2 of the affinity, if each patch on the edges is its nearest in the
+// dictionary with every pixel moved sideways by a Gaussian.
+[[nodiscard]] float likeliestSigmaSquared(const Dictionary& dictionary, std::span<const Polyline> edges);
 
 }  // namespace limn

@@ -38,6 +38,8 @@ class PatchSet {
   // The closest member, if its Chamfer distance per edge pixel is at most `radius`.
   [[nodiscard]] std::optional<int> nearest(const Patch& patch, float radius) const;
 
+  bool operator==(const PatchSet& other) const { return shape_ == other.shape_ && patches_ == other.patches_; }
+
  private:
   [[nodiscard]] std::vector<std::uint8_t> distanceMap(const Patch& patch) const;
 

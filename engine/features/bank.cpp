@@ -7,7 +7,7 @@
 
 namespace limn {
 
-Bank::Bank(Network network)
+LearnedBank::LearnedBank(Network network)
     : network_(std::move(network)),
       margin_(std::stoi(network_.metadata.at("margin"))),
       stride_(std::stoi(network_.metadata.at("stride"))) {
@@ -17,7 +17,7 @@ Bank::Bank(Network network)
   }
 }
 
-std::vector<cv::Mat1w> Bank::respond(const cv::Mat3f& image, const std::stop_token& stop) const {
+std::vector<cv::Mat1w> LearnedBank::respond(const cv::Mat3f& image, const std::stop_token& stop) const {
   const cv::Size whole(roundUp(image.cols, stride_), roundUp(image.rows, stride_));
   const Shape padded{.size = whole + cv::Size(2 * margin_, 2 * margin_), .depth = image.channels()};
   const auto readMirrored = [&](int y, std::span<float> row) {

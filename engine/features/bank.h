@@ -4,16 +4,23 @@
 
 namespace limn {
 
-// The learned filters: for each kind of edge, the probability that it runs through each pixel.
+// For each kind of edge, the probability that it runs through each pixel.
 class Bank {
  public:
-  explicit Bank(Network network);
+  virtual ~Bank() = default;
 
-  // "object", "step", "dark-line" and so on, as the training recipe names them.
-  [[nodiscard]] const std::vector<std::string>& kinds() const { return kinds_; }
-
+  [[nodiscard]] virtual std::vector<std::string> kinds() const = 0;
   // One plane for each kind, with kCertain for 1, from RGB in about 0..1 of any size.
-  [[nodiscard]] std::vector<cv::Mat1w> respond(const cv::Mat3f& image, const std::stop_token& stop = {}) const;
+  [[nodiscard]] virtual std::vector<cv::Mat1w> respond(const cv::Mat3f& image, const std::stop_token& stop) const = 0;
+};
+
+// The network's kinds are "object", "step", "dark-line" and so on, as the training recipe names them.
+class LearnedBank final : public Bank {
+ public:
+  explicit LearnedBank(Network network);
+
+  [[nodiscard]] std::vector<std::string> kinds() const override { return kinds_; }
+  [[nodiscard]] std::vector<cv::Mat1w> respond(const cv::Mat3f& image, const std::stop_token& stop) const override;
 
  private:
   Network network_;

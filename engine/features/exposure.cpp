@@ -58,9 +58,9 @@ Range rangeOf(const cv::Mat1f& samples) {
 }
 
 // From stretched channels to RGB.
-cv::Mat1d mixingOf(const cv::Mat1d& stretched) {
+cv::Mat1d mixingOf(const cv::Mat1d& stretched, bool isColour) {
   const int channels = stretched.cols;
-  if (channels == 3) {
+  if (isColour) {
     return cv::Mat1d::eye(3, 3);
   }
   cv::Mat1d mixing(3, channels, 1.0 / channels);
@@ -83,14 +83,14 @@ Exposure::Exposure(const TileSource& image, std::span<const cv::Rect> windows) {
   Range range{};
   for (int channel = 0; channel < channels; ++channel) {
     // Red, green and blue share one range, which keeps their hues.
-    if (channels != 3 || channel == 0) {
-      range = rangeOf(channels == 3 ? samples : samples.col(channel));
+    if (!image.isColour() || channel == 0) {
+      range = rangeOf(image.isColour() ? samples : samples.col(channel));
     }
     stretch(channel, channel) = 1 / range.span;
     stretch(channel, channels) = -range.low / range.span;
     samples.col(channel).convertTo(stretched.col(channel), CV_64F, 1 / range.span, -range.low / range.span);
   }
-  transform_ = mixingOf(stretched) * stretch;
+  transform_ = mixingOf(stretched, image.isColour()) * stretch;
 }
 
 cv::Mat3f Exposure::toRgb(const cv::Mat& pixels) const {

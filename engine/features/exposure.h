@@ -7,7 +7,7 @@
 namespace limn {
 
 // Maps pixels of any range and any number of channels to RGB in about 0..1, for the bank and for
-// the screen. Beyond three channels, their mean gives the brightness and the two main directions
+// the screen. Unless they are red, green and blue, their mean gives the brightness and the two main directions
 // in which they differ give the colour.
 class Exposure {
  public:

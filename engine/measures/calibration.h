@@ -12,7 +12,12 @@ struct Calibration {
   double height = 1;
   std::string unit = "px";
 
-  [[nodiscard]] Point operator()(Point step) const { return {step.x * width, step.y * height}; }
+  // On a map, the ways that the image's axes run, with x east and y south.
+  Point across{1, 0};
+  Point down{0, 1};
+
+  [[nodiscard]] Point operator()(Point step) const { return across * (step.x * width) + down * (step.y * height); }
+  [[nodiscard]] double area() const { return width * height * std::abs(across.cross(down)); }
   bool operator==(const Calibration&) const = default;
 };
 

@@ -104,7 +104,7 @@ CurveMeasures measure(const Polyline& curve, const TileSource& image, const Cali
   }
   if (const auto width = measures.length > 0 ? widthOf(curve, image) : std::nullopt) {
     // The band's area over its length, which holds for pixels that are not square too.
-    measures.width = *width * lengthOf(curve) * calibration.width * calibration.height / measures.length;
+    measures.width = *width * lengthOf(curve) * calibration.area() / measures.length;
   }
   return measures;
 }

@@ -2,10 +2,13 @@
 
 #include <geos_c.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
+#include <numeric>
 
+#include "engine/core/area.h"
 #include "engine/core/error.h"
 #include "engine/core/numbers.h"
 
@@ -124,6 +127,27 @@ Topology topologyOf(std::span<const Polyline* const> curves, cv::Size image) {
     }
   }
   return topology;
+}
+
+Polyline reachingBorder(Polyline line, cv::Size image) {
+  for (int side = 0; side < 2 && line.front() != line.back(); ++side) {
+    std::ranges::reverse(line);
+    const Point end = line.back();
+    const Point onBorder = nearestPoint(outlineOf(cv::Rect({}, image)), end);
+    if (isAtBorder(end, image) && onBorder != end) {
+      line.push_back(onBorder);
+    }
+  }
+  return line;
+}
+
+std::vector<Region> partitionBy(std::span<const Polyline* const> curves, cv::Size image) {
+  std::vector<Polyline> lines{outlineOf(cv::Rect({}, image))};
+  std::ranges::transform(curves, std::back_inserter(lines),
+                         [image](const Polyline* curve) { return reachingBorder(*curve, image); });
+  std::vector<const Polyline*> all(lines.size());
+  std::iota(all.begin(), all.end(), lines.data());
+  return topologyOf(all, image).regions;
 }
 
 }  // namespace limn

@@ -26,4 +26,9 @@ inline constexpr double kTouching = 0.5;
 
 [[nodiscard]] Topology topologyOf(std::span<const Polyline* const> curves, cv::Size image);
 
+// The line, run on to the image's border wherever it ends at it.
+[[nodiscard]] Polyline reachingBorder(Polyline line, cv::Size image);
+// All the parts that the curves divide the image into, those that its border closes included.
+[[nodiscard]] std::vector<Region> partitionBy(std::span<const Polyline* const> curves, cv::Size image);
+
 }  // namespace limn

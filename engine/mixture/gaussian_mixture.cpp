@@ -83,6 +83,13 @@ ArrayXXf GaussianMixture::responsibilities(const ArrayXXf& values) const {
   return expect(*this, values).responsibilities;
 }
 
+bool GaussianMixture::operator==(const GaussianMixture& other) const {
+  const auto same = [](const auto& a, const auto& b) {
+    return std::equal(a.data(), a.data() + a.size(), b.data(), b.data() + b.size());
+  };
+  return same(weights, other.weights) && same(means, other.means) && same(variances, other.variances);
+}
+
 GaussianMixture refitted(GaussianMixture start, const Samples& samples, const VariancePrior& prior) {
   constexpr int kMostRounds = 30;
   const float settled = 1e-3F * samples.weights.sum();

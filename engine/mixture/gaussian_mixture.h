@@ -22,6 +22,8 @@ struct GaussianMixture {
   [[nodiscard]] Eigen::ArrayXf logDensity(const Eigen::ArrayXXf& values) const;
   // p(component | y): a row for each sample, a column for each component.
   [[nodiscard]] Eigen::ArrayXXf responsibilities(const Eigen::ArrayXXf& values) const;
+
+  bool operator==(const GaussianMixture& other) const;
 };
 
 // Every component behaves as if it had also seen `strength` samples with this variance, so one

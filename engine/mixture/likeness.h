@@ -16,6 +16,12 @@ struct Likeness {
 
   // log p(y | on) - log p(y | off) for each row; zero if nothing was fitted.
   [[nodiscard]] Eigen::ArrayXf logRatio(const Eigen::ArrayXXf& values) const;
+  // The same within bounds, since far from all samples the tails decide.
+  [[nodiscard]] Eigen::ArrayXf boundedLogRatio(const Eigen::ArrayXXf& values) const {
+    return logRatio(values).max(-5).min(5);
+  }
+
+  bool operator==(const Likeness&) const = default;
 };
 
 [[nodiscard]] Likeness fitLikeness(const Samples& curves, std::span<const Example> examples);

@@ -108,21 +108,32 @@ Focus focusOn(std::span<const Witness> witnesses, const Scene& scene, const Mode
                                             : std::pow(ofLevels.at(level), kLevelPower - 1) *
                                                   std::exp(-kCoarserPrior * static_cast<float>(level));
   }
-  // Fine levels that add little are dropped: at their size the other levels' ridges are too broad.
-  normalise(focus.weights);
+  return focusWith(std::move(focus.weights));
+}
+
+Focus focusWith(std::vector<float> weights) {
+  const int kinds = countOf(weights) / kBankLevels;
+  normalise(weights);
+  // At the size of a level that adds little, the other levels' ridges are too broad.
+  int level = 0;
   float finer = 0;
-  for (size_t i = 0; finer < kLeastFineShare; ++i) {
-    finer += focus.weights[i];
-    focus.level = detectors[i].level;
+  for (int i = 0; finer < kLeastFineShare; ++i) {
+    finer += weights[i];
+    level = i / kinds;
   }
-  for (size_t i = 0; detectors[i].level < focus.level; ++i) {
-    focus.weights[i] = 0;
-  }
-  const float least = kLeastWeight * std::ranges::max(focus.weights);
+  std::fill_n(weights.begin(), level * kinds, 0.0F);
+  const float least = kLeastWeight * std::ranges::max(weights);
   std::ranges::replace_if(
-      focus.weights, [least](float weight) { return weight < least; }, 0);
-  normalise(focus.weights);
-  return focus;
+      weights, [least](float weight) { return weight < least; }, 0);
+  normalise(weights);
+  return {.weights = std::move(weights), .level = level};
+}
+
+Focus blend(const Focus& first, const Focus& second, float share) {
+  std::vector<float> weights(first.weights.size());
+  std::ranges::transform(first.weights, second.weights, weights.begin(),
+                         [share](float a, float b) { return std::lerp(a, b, share); });
+  return focusWith(std::move(weights));
 }
 
 }  // namespace limn

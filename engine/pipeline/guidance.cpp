@@ -30,7 +30,8 @@ Guidance guidanceFor(const std::string& label, std::span<const ReadMark> marks, 
   for (const ReadMark& read : marks) {
     const bool isEdge = read.mark.kind == MarkKind::Edge && read.mark.label == label;
     const bool isFull = read.mark.teaching == Teaching::Full;
-    guidance.constraints.push_back({read.course(), markingOf(read.mark, isEdge), isFull ? read.reading : nullptr});
+    guidance.constraints.push_back(
+        {read.course(), boundsOf(read.course(), 1), markingOf(read.mark, isEdge), isFull ? read.reading : nullptr});
     if (read.reading != nullptr && read.mark.teaching != Teaching::None) {
       guidance.witnesses.push_back(
           {.reading = read.reading, .isEdge = isEdge, .worth = worthOf(*read.reading), .isBulk = !isFull});

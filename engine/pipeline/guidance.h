@@ -19,6 +19,7 @@ struct Witness {
 // A line along which the answer is given.
 struct Constraint {
   Polyline line;
+  cv::Rect2d bounds;
   Marking marking;
   const Reading* stroke;  // If it is a mark that teaches in full.
 

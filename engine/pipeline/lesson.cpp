@@ -8,6 +8,7 @@ constexpr int kLeastLength = 12;
 constexpr int kMostPieces = 256;
 constexpr int kMostBlanks = 12;
 constexpr int kFewestPieces = 4;
+constexpr float kExemplarSay = 2;  // Over that of the focus that came with them.
 
 // The bias's prior: its mean falls as the image's best edges get stronger.
 constexpr float kPriorBias = 1.2F;
@@ -41,30 +42,56 @@ Samples curvesIn(std::span<const Candidates> sample, const Lesson& lesson) {
     traits.push_back(piece.traits);
     weights(i) = piece.strength * static_cast<float>(piece.length) / kPieceLength;
   }
-  return {.values = lesson.responsesOf(traits), .weights = weights};
+  return {.values = responsesOf(traits, lesson.filters), .weights = weights};
 }
 
 Example exampleOf(const Witness& witness, const Lesson& lesson) {
   const std::vector<Traits>& pieces = witness.reading->pieces.at(lesson.focus.level);
   const float share = witness.worth / static_cast<float>(pieces.size());
   return {.isEdge = witness.isEdge,
-          .pieces = {lesson.responsesOf(pieces), Eigen::ArrayXf::Constant(countOf(pieces), share)},
+          .pieces = {responsesOf(pieces, lesson.filters), Eigen::ArrayXf::Constant(countOf(pieces), share)},
           .strength = lesson.focus.strengthOf(*witness.reading)};
 }
 
 // The strongest ridges that the user left unmarked in checked areas are examples of what is no edge.
-void addCheckedBlanks(std::vector<Example>& examples, std::span<const Candidates> sample, float worth,
-                      const Lesson& lesson) {
-  std::vector<const Candidates::Piece*> blanks =
+std::vector<Exemplar> checkedBlanks(std::span<const Candidates> sample, float worth, const Focus& focus) {
+  std::vector<const Candidates::Piece*> pieces =
       piecesIn(sample, [](Marking marking) { return marking == Marking::Checked; });
-  std::ranges::stable_sort(blanks, std::greater(), &Candidates::Piece::strength);
-  blanks.resize(std::min(countOf(blanks), kMostBlanks));
-  for (const Candidates::Piece* piece : blanks) {
-    const float share = std::min(worth / static_cast<float>(blanks.size()), 0.5F);
-    examples.push_back({.isEdge = false,
-                        .pieces = {lesson.responsesOf({&piece->traits, 1}), Eigen::ArrayXf::Constant(1, share)},
-                        .strength = piece->strength});
+  std::ranges::stable_sort(pieces, std::greater(), &Candidates::Piece::strength);
+  pieces.resize(std::min(countOf(pieces), kMostBlanks));
+  std::vector<Exemplar> blanks;
+  for (const Candidates::Piece* piece : pieces) {
+    Exemplar& blank = blanks.emplace_back(false, std::min(worth / static_cast<float>(pieces.size()), 0.5F));
+    blank.reading.heights.assign(focus.weights.size(), piece->strength);
+    blank.reading.pieces.fill({piece->traits});
   }
+  return blanks;
+}
+
+// They come to be worth at most `most` in all.
+void addWitnesses(std::vector<Witness>& witnesses, std::span<const Exemplar> exemplars, float most) {
+  float total = 0;
+  for (const Exemplar& exemplar : exemplars) {
+    total += exemplar.worth;
+  }
+  for (const Exemplar& exemplar : exemplars) {
+    witnesses.push_back({.reading = &exemplar.reading,
+                         .isEdge = exemplar.isEdge,
+                         .worth = exemplar.worth * std::min(most / total, 1.0F),
+                         .isBulk = exemplar.reading.course.empty()});
+  }
+}
+
+Experience experienceOf(std::span<const Witness> witnesses, const Lesson& lesson) {
+  Experience experience{.focus = lesson.focus, .bias = lesson.bias};
+  const size_t step = divideUp(std::max(countOf(witnesses), 1), 2 * Experience::kMostExemplars);
+  for (size_t i = 0; i < witnesses.size(); i += step) {
+    const float worth = witnesses[i].worth * static_cast<float>(step);
+    experience.exemplars.push_back(exemplarOf(*witnesses[i].reading, witnesses[i].isEdge, worth));
+    experience.worth += worth;
+  }
+  experience.exemplars = thinnedOut(experience.exemplars);
+  return experience;
 }
 
 std::vector<Columns> columnsOf(std::span<const Filter> filters) {
@@ -126,7 +153,7 @@ std::vector<Polyline> coursesOf(std::span<const Witness> witnesses, bool isEdge,
 
 }  // namespace
 
-Eigen::ArrayXXf Lesson::responsesOf(std::span<const Traits> pieces) const {
+Eigen::ArrayXXf responsesOf(std::span<const Traits> pieces, std::span<const Filter> filters) {
   std::vector<int> columns;
   for (const Filter filter : filters) {
     for (int i = 0; i < infoOf(filter).count; ++i) {
@@ -138,32 +165,48 @@ Eigen::ArrayXXf Lesson::responsesOf(std::span<const Traits> pieces) const {
   });
 }
 
-Lesson learn(const Model& model, Focus focus, const Guidance& guidance, std::span<const Candidates> sample,
-             Stages stages) {
+Lesson learn(const Model& model, const std::optional<Experience>& experience, Focus focus, const Guidance& guidance,
+             std::span<const Candidates> sample, Stages stages) {
+  const Fit* fit = experience && experience->fit && experience->fit->level == focus.level ? &*experience->fit : nullptr;
   Lesson lesson{.kinds = model.bank->kinds(),
                 .focus = std::move(focus),
                 .filters = model.filters,
                 .families = {},
                 .likeness = {},
-                .dictionary = model.dictionary,
-                .affinity = {}};
+                .dictionary = fit != nullptr ? fit->dictionary : model.dictionary,
+                .affinity = {},
+                .trained = fit != nullptr ? fit->likeness : Likeness(),
+                .trainedWeight = fit != nullptr ? fit->likenessWeight : 0,
+                .taught = {}};
+  std::vector<Witness> witnesses = guidance.witnesses;
+  const std::vector<Exemplar> blanks = checkedBlanks(sample, guidance.bulkWorth, lesson.focus);
+  addWitnesses(witnesses, blanks, guidance.bulkWorth);
+  const size_t ownCount = witnesses.size();
+  if (experience) {
+    addWitnesses(witnesses, experience->exemplars, kExemplarSay * experience->say());
+  }
   std::vector<Example> examples;
-  examples.reserve(guidance.witnesses.size() + kMostBlanks);
-  for (const Witness& witness : guidance.witnesses) {
+  examples.reserve(witnesses.size());
+  for (const Witness& witness : witnesses) {
     examples.push_back(exampleOf(witness, lesson));
   }
-  addCheckedBlanks(examples, sample, guidance.bulkWorth, lesson);
+
   const Samples curves = curvesIn(sample, lesson);
   if (stages.refitMixtures && curves.values.rows() >= kFewestPieces) {
     lesson.families = Families(curves, examples, columnsOf(lesson.filters));
     lesson.likeness = fitLikeness(curves, examples);
   }
-  lesson.bias = biasFrom(examples, lesson.families, priorBiasOf(sample));
-  if (stages.rebuildDictionary) {
-    lesson.dictionary = rebuilt(std::move(lesson.dictionary), coursesOf(guidance.witnesses, true, lesson.focus.level),
-                                coursesOf(guidance.witnesses, false, lesson.focus.level));
+  // An earlier bias already allows for its exemplars. It is not judged against this image's best
+  // edges, since this image may have none.
+  lesson.bias = biasFrom(std::span(examples).first(ownCount), lesson.families,
+                         experience ? experience->bias : priorBiasOf(sample));
+  const std::vector<Polyline> edges = coursesOf(witnesses, true, lesson.focus.level);
+  const std::vector<Polyline> notEdges = coursesOf(witnesses, false, lesson.focus.level);
+  if (stages.rebuildDictionary && !(edges.empty() && notEdges.empty())) {
+    lesson.dictionary = rebuilt(std::move(lesson.dictionary), edges, notEdges);
   }
-  lesson.affinity = affinityOf(lesson.dictionary, model.sigmaSquared);
+  lesson.affinity = affinityOf(lesson.dictionary, fit != nullptr ? fit->sigmaSquared : model.sigmaSquared);
+  lesson.taught = experienceOf(std::span(witnesses).first(ownCount), lesson);
   return lesson;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/mixture/families.h"
 #include "engine/mixture/likeness.h"
 #include "engine/pipeline/candidates.h"
+#include "engine/pipeline/experience.h"
 #include "engine/pipeline/model.h"
 #include "engine/pipeline/settings.h"
 
@@ -20,12 +21,16 @@ struct Lesson {
   Dictionary dictionary;
   Affinity affinity;
 
-  // A row of the filters' responses for each of the pieces.
-  [[nodiscard]] Eigen::ArrayXXf responsesOf(std::span<const Traits> pieces) const;
+  Likeness trained;  // From finished images.
+  float trainedWeight = 0;
+  Experience taught;  // What this image's own marks can pass on to others.
 };
 
+// A row of the filters' responses for each of the pieces.
+[[nodiscard]] Eigen::ArrayXXf responsesOf(std::span<const Traits> pieces, std::span<const Filter> filters);
+
 // `sample` holds the candidates in the scene's sample windows.
-[[nodiscard]] Lesson learn(const Model& model, Focus focus, const Guidance& guidance,
-                           std::span<const Candidates> sample, Stages stages);
+[[nodiscard]] Lesson learn(const Model& model, const std::optional<Experience>& experience, Focus focus,
+                           const Guidance& guidance, std::span<const Candidates> sample, Stages stages);
 
 }  // namespace limn

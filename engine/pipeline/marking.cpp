@@ -18,7 +18,8 @@ MarkingMap::MarkingMap(const Responses& responses, const Focus& focus, const Gui
       scale_(scaleOf(focus.level)) {
   for (const bool edges : {false, true}) {  // Edges last, so that they prevail.
     for (const Constraint& constraint : guidance.constraints) {
-      if ((constraint.marking == Marking::Edge) != edges) {
+      if ((constraint.marking == Marking::Edge) != edges ||
+          (constraint.bounds & cv::Rect2d(responses.window)).empty()) {
         continue;
       }
       // A not-edge stroke that follows no ridge is meant for those that it crosses.

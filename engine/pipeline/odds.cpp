@@ -4,7 +4,6 @@ namespace limn {
 namespace {
 
 constexpr float kLikenessWeight = 0.15F;  // The filters are far from independent.
-constexpr float kMostLikeness = 5;
 constexpr float kNeighbourShare = 0.3F;
 constexpr float kEdgeCarry = 150;  // Pixels over which a mark's pull along its strand falls by e.
 constexpr float kNotEdgeCarry = 2000;
@@ -67,9 +66,9 @@ void carryAlong(const Strand& strand, const Candidates& candidates, std::span<co
 std::vector<float> logOddsOf(const Candidates& candidates, const Lesson& lesson) {
   std::vector<Traits> traits(candidates.pieces.size());
   std::ranges::transform(candidates.pieces, traits.begin(), &Candidates::Piece::traits);
-  const Eigen::ArrayXXf responses = lesson.responsesOf(traits);
-  const Eigen::ArrayXf likeness =
-      kLikenessWeight * lesson.likeness.logRatio(responses).max(-kMostLikeness).min(kMostLikeness);
+  const Eigen::ArrayXXf responses = responsesOf(traits, lesson.filters);
+  const Eigen::ArrayXf likeness = kLikenessWeight * lesson.likeness.boundedLogRatio(responses) +
+                                  lesson.trainedWeight * lesson.trained.boundedLogRatio(responses);
   const Eigen::ArrayXf wanted = pooledAlongStrands(lesson.families.wanted(responses), candidates);
 
   std::vector<float> logOdds(candidates.strengths.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <stop_token>
 
 #include "engine/pipeline/result.h"
@@ -12,23 +12,29 @@ namespace limn {
 // result never depends on what was run before. Use one from one thread at a time.
 class Pipeline {
  public:
-  static constexpr int kTileSide = 2048;
-
-  explicit Pipeline(int tileSide = kTileSide);
+  explicit Pipeline(TileSizes sizes = {});
   ~Pipeline();
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
   // Does the work that is needed once per image. `run` would do it too.
   void open(const Snapshot& snapshot, const std::stop_token& stop = {});
+  [[nodiscard]] bool isOpenOn(const Snapshot& snapshot) const;
+  // Works ahead around the view, so that strokes there are answered at once.
+  void prepare(const Snapshot& snapshot, const std::stop_token& stop);
 
-  // Throws Stopped if asked to stop, and Error if the image cannot be read.
-  [[nodiscard]] Result run(const Snapshot& snapshot, const std::stop_token& stop = {});
+  // `observe` sees the result so far after each batch of tiles but the last. Throws Stopped if asked
+  // to stop, and Error if the image cannot be read.
+  [[nodiscard]] Result run(const Snapshot& snapshot, const std::stop_token& stop = {},
+                           const std::function<void(const Result&)>& observe = {});
+
+  // The probability of an edge of any class at each pixel, with 255 for 1. If `thinned`, it is zero off the crests.
+  [[nodiscard]] cv::Mat1b probabilityMap(const Snapshot& snapshot, bool thinned, const std::stop_token& stop = {});
 
  private:
   class Caches;
 
-  int tileSide_;
+  TileSizes sizes_;
   std::unique_ptr<Caches> caches_;
 };
 

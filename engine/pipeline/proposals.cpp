@@ -1,6 +1,7 @@
 #include "engine/pipeline/proposals.h"
 
 #include "engine/contours/arbitration.h"
+#include "engine/core/parallel.h"
 #include "engine/core/stop.h"
 
 namespace limn {
@@ -17,37 +18,62 @@ std::vector<Area> areasOn(const Snapshot& snapshot) {
   return areas;
 }
 
-std::vector<Curve> proposalsFrom(const std::map<std::string, Inference>& inferences, const Snapshot& snapshot,
-                                 const std::stop_token& stop) {
-  std::vector<Curve> curves;
-  double widestReach = 0;
+Proposer::Proposer(const Snapshot& snapshot, Inferences& inferences, Scene& scene)
+    : snapshot_(snapshot), inferences_(inferences), scene_(scene), zones_(areasOn(snapshot)) {
+  std::ranges::transform(snapshot.marks, std::back_inserter(takenIds_), &Mark::id);
+  std::ranges::sort(takenIds_);
   for (const auto& [label, inference] : inferences) {
-    std::vector<TileContours> contours;
-    for (const TileBeliefs& tile : inference.tiles) {
-      throwIfStopped(stop);
-      contours.push_back(tile.contours(static_cast<float>(1 - snapshot.settings.sensitivity)));
-    }
-    const double reach = kSameCurve * scaleOf(inference.lesson->focus.level);
-    widestReach = std::max(widestReach, reach);
-    for (Contour& contour : stitched(contours, snapshot.image->size(), reach)) {
+    reach_ = std::max(reach_, kSameCurve * scaleOf(inference.lesson()->focus.level));
+  }
+}
+
+void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const std::stop_token& stop) {
+  std::erase_if(tiles, [&proposals](int tile) { return proposals.isFresh(tile); });
+  if (tiles.empty()) {
+    return;
+  }
+  std::vector<int> open = tiles;
+  std::erase_if(open, [this](int tile) { return !zones_.mayBeOpenIn(scene_.tiling().cutOf(tile)); });
+  for (auto& [label, inference] : inferences_) {
+    inference.propagateOver(open, scene_, stop);
+  }
+  std::vector<std::vector<Curve>> ofTiles(open.size());
+  inParallel(countOf(open), [&](int i) {
+    throwIfStopped(stop);
+    ofTiles[i] = piecesOf(open[i]);
+  });
+  const auto isWanted = [this](const Curve& curve) {
+    return lengthOf(curve.points) >= std::max(snapshot_.settings.shortest, kShortestRemnant) &&
+           !std::ranges::binary_search(takenIds_, curve.id);
+  };
+  // A curve that crosses a border at a slant can do so at places well apart in the two tiles.
+  Renewal renewal{.tiles = tiles, .pieces = {}, .reach = 3 * reach_, .isWanted = isWanted};
+  for (std::vector<Curve>& pieces : ofTiles) {
+    std::ranges::move(pieces, std::back_inserter(renewal.pieces));
+  }
+  renew(proposals, scene_.tiling(), std::move(renewal));
+}
+
+std::vector<Curve> Proposer::piecesOf(int tile) const {
+  std::vector<Curve> curves;
+  for (const auto& [label, inference] : inferences_) {
+    for (Contour& contour :
+         inference.beliefsAbout(tile).contours(static_cast<float>(1 - snapshot_.settings.sensitivity))) {
       curves.push_back({.points = std::move(contour.points),
                         .probability = std::round(1000 * contour.probability) / 1000,
                         .label = label,
-                        .slice = snapshot.slice});
+                        .slice = snapshot_.slice});
     }
   }
-  const Zones zones(areasOn(snapshot));
-  std::vector<Curve> proposals;
-  for (Curve& curve : withoutRivals(std::move(curves), widestReach)) {
-    for (const Polyline& part : zones.partsIn(Zones::Zone::Open, std::exchange(curve.points, {}))) {
-      if (lengthOf(part) >= std::max(snapshot.settings.shortest, kShortestRemnant)) {
-        Curve& proposal = proposals.emplace_back(curve);
-        proposal.points = tidied(part);
-        proposal.id = fingerprintOf(proposal.points, snapshot.slice);
+  std::vector<Curve> pieces;
+  for (Curve& curve : withoutRivals(std::move(curves), reach_)) {
+    for (const Polyline& part : zones_.partsIn(Zones::Zone::Open, std::exchange(curve.points, {}))) {
+      for (Polyline& piece : piecesIn(scene_.tiling().cutOf(tile), part)) {
+        pieces.emplace_back(curve).points = std::move(piece);
       }
     }
   }
-  return proposals;
+  return pieces;
 }
 
 }  // namespace limn

@@ -6,11 +6,28 @@
 
 namespace limn {
 
+using Inferences = std::map<std::string, Inference>;  // By class.
+
 // The snapshot's areas that lie on its slice.
 [[nodiscard]] std::vector<Area> areasOn(const Snapshot& snapshot);
 
-// Each class's beliefs as curves, outside the checked and excluded areas.
-[[nodiscard]] std::vector<Curve> proposalsFrom(const std::map<std::string, Inference>& inferences,
-                                               const Snapshot& snapshot, const std::stop_token& stop);
+// Turns each class's beliefs into curves, outside the checked and excluded areas.
+class Proposer {
+ public:
+  Proposer(const Snapshot& snapshot, Inferences& inferences, Scene& scene);
+
+  // Brings those of the tiles up to date that are not.
+  void renewTiles(std::vector<int> tiles, Proposals& proposals, const std::stop_token& stop);
+
+ private:
+  [[nodiscard]] std::vector<Curve> piecesOf(int tile) const;
+
+  const Snapshot& snapshot_;
+  Inferences& inferences_;
+  Scene& scene_;
+  Zones zones_;
+  std::vector<Fingerprint> takenIds_;  // Ascending.
+  double reach_ = 0;
+};
 
 }  // namespace limn

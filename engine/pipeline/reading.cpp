@@ -10,18 +10,16 @@ constexpr float kCoarserSnap = 0.8F;  // A coarser level places an edge less exa
 constexpr float kFarSnap = 0.4F;      // So that a stroke on a wide line does not go to its flank.
 constexpr float kReadingReach = 1.5;
 
-// Calls visit(responses, part) for consecutive parts of the line, each within one tile's core.
+// Calls visit(responses, part) for consecutive parts of the line, each within one block's core.
 template <typename Visit>
 void forEachPart(const Polyline& line, Scene& scene, const std::stop_token& stop, const Visit& visit) {
   const Polyline points = resampled(line, 1);
-  const cv::Rect2d inside(0, 0, scene.size().width - 0.5, scene.size().height - 0.5);
-  const auto holds = [&](const Tile& tile, Point point) {
-    return tile.core.contains(
-        pixelAt({std::clamp(point.x, 0.0, inside.width), std::clamp(point.y, 0.0, inside.height)}));
-  };
   for (auto first = points.begin(); first != points.end();) {
-    const Tile& tile = *std::ranges::find_if(scene.tiles(), [&](const Tile& some) { return holds(some, *first); });
-    const auto last = std::find_if_not(first, points.end(), [&](Point point) { return holds(tile, point); });
+    const Tiling& tiling = scene.tiling();
+    const int tile = tiling.tileAt(*first);
+    const auto last = std::find_if(first, points.end(), [&](Point point) {
+      return tiling.blockOf(tiling.tileAt(point)).core != tiling.blockOf(tile).core;
+    });
     visit(*scene.responses(tile, stop), Polyline(first, last));
     first = last;
   }

@@ -2,10 +2,12 @@
 
 #include <memory>
 
+#include "engine/contours/stitching.h"
 #include "engine/core/curve.h"
 
 namespace limn {
 
+struct Knowledge;
 struct Lesson;
 
 // One tile's beliefs as pictures, with 255 for 1.
@@ -19,10 +21,21 @@ struct TileMaps {
 };
 
 struct Result {
-  std::vector<Curve> curves;             // One for each edge mark, snapped, then the proposals.
-  std::vector<Point> doubts;             // Where a stroke would teach the most, best first.
-  std::vector<TileMaps> maps;            // If the snapshot asked for them.
-  std::shared_ptr<const Lesson> lesson;  // Null until there is an edge mark in the image.
+  std::vector<Curve> drawn;  // One for each edge mark, snapped.
+  Proposals proposals;
+  std::vector<Point> doubts{};                // Where a stroke would teach the most, best first.
+  std::vector<TileMaps> maps{};               // If the snapshot asked for them.
+  std::shared_ptr<const Lesson> lesson{};     // Null until something is known of the class.
+  std::shared_ptr<const Knowledge> taught{};  // By this image's own marks.
+
+  // The drawn ones, then the proposals.
+  [[nodiscard]] std::vector<Curve> curves() const {
+    std::vector<Curve> all = drawn;
+    for (const CurvePtr& curve : proposals.curves.all()) {
+      all.push_back(*curve);
+    }
+    return all;
+  }
 };
 
 }  // namespace limn

@@ -9,9 +9,11 @@
 namespace limn {
 namespace {
 
-constexpr int kHalo = 128;  // A multiple of the bank's stride at every level, so tiles agree on its grid.
-constexpr int kMostCachedPixels = 16'000'000;  // About 50 bytes each.
-constexpr double kRidgeWidth = 3;              // A ridge's area in the bank's output, per unit of length.
+// Responses take about 50 bytes a pixel. All of them are kept for an image up to the first size, and
+// for a larger one the second is enough for the view.
+constexpr double kLargestCachedImage = 14e6;
+constexpr int kMostCachedPixels = 14'000'000;
+constexpr double kRidgeWidth = 3;  // A ridge's area in the bank's output, per unit of length.
 
 // Below this share of the image's range, removing the noise is not worth its time.
 constexpr float kLeastNoise = 0.05F;
@@ -27,17 +29,19 @@ bool isNoisy(const TileSource& image, const Exposure& exposure) {
 
 }  // namespace
 
-Scene::Scene(const Snapshot& snapshot, int tileSide, const std::stop_token& stop)
+Scene::Scene(const Snapshot& snapshot, TileSizes sizes, const std::stop_token& stop)
     : image_(snapshot.image),
       bank_(snapshot.model->bank),
-      tiles_(tilesOf(image_->size(), tileSide, kHalo)),
+      tiling_(image_->size(), sizes),
       mayDenoise_(snapshot.settings.denoise),
-      preparation_{.exposure = Exposure(*image_, sampleWindows(image_->size(), tileSide)), .denoising = {}} {
+      preparation_{.exposure = Exposure(*image_, sampleWindows(image_->size(), sizes.whole)), .denoising = {}} {
   if (mayDenoise_ && isNoisy(*image_, preparation_.exposure)) {
     preparation_.denoising = parametersFor({}, measureNoise(*image_));
   }
-  for (const cv::Rect& window : sampleWindows(image_->size(), tileSide)) {
-    sample_.push_back(responses({.core = window, .window = window}, stop));
+  for (const cv::Rect& window : sampleWindows(image_->size(), sizes.whole)) {
+    sample_.push_back(tiling_.count() == 1
+                          ? responses(0, stop)
+                          : std::make_shared<Responses>(responsesOf(*image_, window, preparation_, *bank_, stop)));
   }
   extents_.resize(detectors().size());
   for (const auto& responses : sample_) {
@@ -52,17 +56,55 @@ bool Scene::serves(const Snapshot& snapshot) const {
   return snapshot.image == image_ && snapshot.model->bank == bank_ && snapshot.settings.denoise == mayDenoise_;
 }
 
-std::shared_ptr<const Responses> Scene::responses(const Tile& tile, const std::stop_token& stop) {
-  const auto cached = std::ranges::find(cache_, tile.window, &Responses::window);
-  if (cached != cache_.end()) {
-    cache_.splice(cache_.begin(), cache_, cached);
-    return cache_.front();
+int Scene::mostCachedPixels() const {
+  return size().area() <= kLargestCachedImage ? std::numeric_limits<int>::max() : kMostCachedPixels;
+}
+
+bool Scene::hasResponses(int tile) const {
+  return std::ranges::count(cache_, tiling_.blockOf(tile).window, &Responses::window) > 0;
+}
+
+std::shared_ptr<const Responses> Scene::responses(int tile, const std::stop_token& stop) {
+  const cv::Rect window = tiling_.blockOf(tile).window;
+  if (const auto cached = std::ranges::find(cache_, window, &Responses::window); cached != cache_.end()) {
+    return *cached;
   }
-  int pixels = tile.window.area();
-  std::erase_if(cache_,
-                [&pixels](const auto& responses) { return (pixels += responses->window.area()) > kMostCachedPixels; });
-  return cache_.emplace_front(
-      std::make_shared<Responses>(responsesOf(*image_, tile.window, preparation_, *bank_, stop)));
+  std::ranges::sort(cache_, {}, [this](const auto& block) { return distanceBetween(block->window, view_); });
+  int pixels = window.area();
+  std::erase_if(cache_, [&](const auto& block) { return (pixels += block->window.area()) > mostCachedPixels(); });
+  return cache_.emplace_back(std::make_shared<Responses>(responsesOf(*image_, window, preparation_, *bank_, stop)));
+}
+
+void Scene::fillCache(const std::stop_token& stop) {
+  std::vector<cv::Rect> windows;
+  int pixels = 0;
+  for (const std::vector<int>& batch : tiling_.batchesFrom(view_)) {
+    for (const int tile : batch) {
+      if (const cv::Rect window = tiling_.blockOf(tile).window; std::ranges::count(windows, window) == 0) {
+        pixels += windows.emplace_back(window).area();
+        if (pixels > mostCachedPixels()) {
+          return;
+        }
+        std::ignore = responses(tile, stop);
+      }
+    }
+  }
+}
+
+Responses cropped(Responses responses, const cv::Rect& window) {
+  const auto partAt = [box = window - responses.window.tl()](int level) {
+    return cv::Rect(cv::Point(box.x >> level, box.y >> level),
+                    cv::Point(divideUp(box.br().x, 1 << level), divideUp(box.br().y, 1 << level)));
+  };
+  for (size_t i = 0; i < responses.planes.size(); ++i) {
+    responses.planes[i] = responses.planes[i](partAt(responses.detectors[i].level));
+  }
+  for (int level = 0; ClassicalResponses & planes : responses.classical) {
+    const cv::Rect part = partAt(level++);
+    planes = {.colour = planes.colour(part), .laplacian = planes.laplacian(part), .gradient = planes.gradient(part)};
+  }
+  responses.window = window;
+  return responses;
 }
 
 }  // namespace limn

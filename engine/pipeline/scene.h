@@ -1,8 +1,6 @@
 #pragma once
 
-#include <list>
-
-#include "engine/core/tiles.h"
+#include "engine/core/tiling.h"
 #include "engine/features/responses.h"
 #include "engine/pipeline/snapshot.h"
 
@@ -11,15 +9,20 @@ namespace limn {
 // One image as one bank sees it: its tiles, their responses, and the sample that stands for it all.
 class Scene {
  public:
-  Scene(const Snapshot& snapshot, int tileSide, const std::stop_token& stop);
+  Scene(const Snapshot& snapshot, TileSizes sizes, const std::stop_token& stop);
 
   // Whether the snapshot would give this same scene.
   [[nodiscard]] bool serves(const Snapshot& snapshot) const;
-  [[nodiscard]] cv::Size size() const { return image_->size(); }
-  [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
 
-  // Of a tile's window. The most recently used are cached.
-  [[nodiscard]] std::shared_ptr<const Responses> responses(const Tile& tile, const std::stop_token& stop);
+  [[nodiscard]] cv::Size size() const { return image_->size(); }
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
+
+  // Of the block that holds the tile. Those nearest to the view stay cached.
+  [[nodiscard]] std::shared_ptr<const Responses> responses(int tile, const std::stop_token& stop);
+  [[nodiscard]] bool hasResponses(int tile) const;
+  void lookAt(const cv::Rect& view) { view_ = view; }
+  // Computes as many of those as will stay.
+  void fillCache(const std::stop_token& stop);
 
   // The responses of fixed windows. For an image of one tile, that is the tile.
   [[nodiscard]] const std::vector<std::shared_ptr<const Responses>>& sample() const { return sample_; }
@@ -28,14 +31,20 @@ class Scene {
   [[nodiscard]] const std::vector<float>& extents() const { return extents_; }
 
  private:
+  [[nodiscard]] int mostCachedPixels() const;
+
   std::shared_ptr<const TileSource> image_;
   std::shared_ptr<const Bank> bank_;
-  std::vector<Tile> tiles_;
+  Tiling tiling_;
   bool mayDenoise_;
   Preparation preparation_;
   std::vector<std::shared_ptr<const Responses>> sample_;
   std::vector<float> extents_;
-  std::list<std::shared_ptr<const Responses>> cache_;  // Most recently used first.
+  cv::Rect view_;
+  std::vector<std::shared_ptr<const Responses>> cache_;
 };
+
+// The part of the responses in `window`, whose corner is on the grid of every level. It shares their pixels.
+[[nodiscard]] Responses cropped(Responses responses, const cv::Rect& window);
 
 }  // namespace limn

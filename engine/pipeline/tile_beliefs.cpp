@@ -1,5 +1,7 @@
 #include "engine/pipeline/tile_beliefs.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "engine/core/stop.h"
 #include "engine/inference/beliefs.h"
 #include "engine/inference/evidence.h"
@@ -98,15 +100,15 @@ TileBeliefs::Grids TileBeliefs::infer(std::vector<Grids>* sweeps, const std::sto
   return grids;
 }
 
-TileContours TileBeliefs::contours(float threshold) const {
+std::vector<Contour> TileBeliefs::contours(float threshold) const {
   const LinkingInput input{.graph = candidates_.graph,
                            .response = candidates_.response,
                            .probabilities = probabilities_,
                            .contrasts = candidates_.contrasts,
                            .markings = candidates_.markings,
                            .drawn = candidates_.drawn};
-  TileContours result{.core = tile_.core, .contours = linkContours(input, threshold, kTolerance)};
-  for (Contour& contour : result.contours) {
+  std::vector<Contour> result = linkContours(input, threshold, kTolerance);
+  for (Contour& contour : result) {
     contour.points = transformed(std::move(contour.points), scale(), tile_.window.tl());
   }
   return result;
@@ -163,6 +165,23 @@ TileMaps TileBeliefs::maps(bool withSweeps, const std::stop_token& stop) const {
     maps.sweeps.push_back(pictureOf(sweep, lesson_->dictionary, size, addProbabilities));
   }
   return maps;
+}
+
+void TileBeliefs::paint(cv::Mat1b& plane, bool thinned, const std::stop_token& stop) const {
+  cv::Mat1b own(tile_.window.size(), 0);
+  if (!thinned) {
+    cv::resize(maps(false, stop).probability, own, {}, scale(), scale());
+  }
+  for (int link = 0; link < countOf(probabilities_) && thinned; ++link) {
+    const std::span<const Point> points = candidates_.graph.pointsOf(link);
+    const Marking marking = candidates_.markings[link];
+    const float probability = marking == Marking::None ? probabilities_[link] : marking == Marking::Edge ? 1 : 0;
+    for (const cv::Point pixel : pixelsUnder(transformed({points.begin(), points.end()}, scale()), own.size())) {
+      own(pixel) = std::max(own(pixel), cv::saturate_cast<uchar>(255 * probability));
+    }
+  }
+  cv::Mat core = plane(tile_.core);
+  cv::max(core, cv::Mat(own(tile_.core - tile_.window.tl())), core);
 }
 
 }  // namespace limn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/contours/stitching.h"
+#include "engine/contours/linking.h"
 #include "engine/inference/field.h"
 #include "engine/pipeline/lesson.h"
 #include "engine/pipeline/result.h"
@@ -18,9 +18,13 @@ class TileBeliefs {
   TileBeliefs(const Tile& tile, Candidates candidates, std::shared_ptr<const Lesson> lesson, Stages stages,
               const std::stop_token& stop);
 
-  [[nodiscard]] TileContours contours(float threshold) const;
+  // In image coordinates. They may run on into the halo.
+  [[nodiscard]] std::vector<Contour> contours(float threshold) const;
   [[nodiscard]] std::vector<Doubt> doubts() const;
   [[nodiscard]] TileMaps maps(bool withSweeps, const std::stop_token& stop) const;
+
+  // Raises the core's pixels in a plane of the whole image to their probability, with 255 for 1.
+  void paint(cv::Mat1b& plane, bool thinned, const std::stop_token& stop) const;
 
  private:
   // Two grids, half a cell apart, so that a cell's border is no special place.

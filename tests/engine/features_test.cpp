@@ -129,19 +129,19 @@ TEST(Bank, TellsDarkLinesFromBrightOnesOnEveryInstructionSet) {
   cv::cvtColor(cv::Mat(drawing.pixels() / 255), rgb, cv::COLOR_GRAY2RGB);
   const Bank& bank = *testModel()->bank;
   ASSERT_THAT(bank.kinds(), testing::ElementsAre("object", "step", "wall", "dark-line", "bright-line"));
-  const std::vector<cv::Mat1w> first = bank.respond(rgb);
+  const std::vector<cv::Mat1w> first = bank.respond(rgb, {});
   EXPECT_GT(first[3](20, 45), 0.8 * kCertain);
   EXPECT_LT(first[3](50, 45), 0.1 * kCertain);
   EXPECT_GT(first[4](50, 45), 0.8 * kCertain);
-  onEveryInstructionSet([&] { EXPECT_LE(largestDifference(bank.respond(rgb)[3], first[3]), 4); });
+  onEveryInstructionSet([&] { EXPECT_LE(largestDifference(bank.respond(rgb, {})[3], first[3]), 4); });
 }
 
 TEST(Bank, AnswersAlikeOnAnyNumberOfThreads) {
   const cv::Mat3f rgb = randomImage({700, 650}, 3);
-  const std::vector<cv::Mat1w> shared = testModel()->bank->respond(rgb);
+  const std::vector<cv::Mat1w> shared = testModel()->bank->respond(rgb, {});
   const int threads = cv::getNumThreads();
   cv::setNumThreads(1);
-  const std::vector<cv::Mat1w> alone = testModel()->bank->respond(rgb);
+  const std::vector<cv::Mat1w> alone = testModel()->bank->respond(rgb, {});
   cv::setNumThreads(threads);
   for (size_t kind = 0; kind < shared.size(); ++kind) {
     EXPECT_EQ(largestDifference(shared[kind], alone[kind]), 0);

@@ -22,7 +22,7 @@ class Decisions : public testing::Test {
   }
 
   [[nodiscard]] std::vector<Curve> proposals(const std::string& label = kDefaultLabel) const {
-    std::vector<Curve> curves = Pipeline().run(snapshot).curves;
+    std::vector<Curve> curves = Pipeline().run(snapshot).curves();
     std::erase_if(curves,
                   [&label](const Curve& curve) { return curve.state != CurveState::Proposed || curve.label != label; });
     return curves;
@@ -54,7 +54,7 @@ TEST_F(Decisions, BulkNeverOutweighsStrokes) {
 TEST_F(Decisions, AnAcceptedCurveIsNeitherMovedNorProposedAgain) {
   const Polyline shifted = transformed(courses[2], 1, {0, 1.2});
   decide(shifted, MarkKind::Edge, Teaching::Bulk);
-  EXPECT_THAT(Pipeline().run(snapshot).curves, testing::Contains(testing::Field(&Curve::points, shifted)));
+  EXPECT_THAT(Pipeline().run(snapshot).curves(), testing::Contains(testing::Field(&Curve::points, shifted)));
   EXPECT_LT(coverage(proposals(), courses[2]), 0.02);
 }
 
@@ -105,7 +105,7 @@ TEST_F(Decisions, WhatIsLeftUnmarkedInACheckedAreaCountsAsOffEdge) {
   snapshot.areas = {{AreaKind::Checked, outlineOf({0, 55, 400, 40})}};
   const Result result = Pipeline().run(snapshot);
   EXPECT_GT(result.lesson->likeness.offEdge.size(), before);
-  EXPECT_LT(coverage(result.curves, courses[5]), coverage(result.curves, courses[4]) + 0.02);
+  EXPECT_LT(coverage(result.curves(), courses[5]), coverage(result.curves(), courses[4]) + 0.02);
   const auto meanProbability = [this](const Polyline& course) {
     snapshot.settings.sensitivity = 0.95;
     return std::ranges::max(proposals(), {}, [&](const Curve& curve) { return coverage({curve}, course); }).probability;

@@ -32,7 +32,7 @@ TEST(Measures, FoundLinesHaveTheirLengthWidthAndDirectionAtEveryAngle) {
                             .noise(3)
                             .snapshot({strokeAlong(taught, 30, 90)});
     snapshot.areas = {{AreaKind::Limit, circle({250, 250}, 200)}};
-    const Curve found = std::ranges::max(Pipeline().run(snapshot).curves, {},
+    const Curve found = std::ranges::max(Pipeline().run(snapshot).curves(), {},
                                          [](const Curve& curve) { return lengthOf(curve.points); });
     const CurveMeasures measures = measure(found.points, *snapshot.image, {});
     EXPECT_NEAR(measures.length, 400, 0.01 * 400) << degrees;
@@ -49,7 +49,7 @@ TEST(Measures, AProposalsFreeEndsAreWithinAFewPixelsOfTheLines) {
   for (const Polyline& course : courses) {
     drawing.line(course, -50);
   }
-  for (const Curve& curve : Pipeline().run(drawing.noise(4).snapshot({strokeAlong(courses[0], 40, 100)})).curves) {
+  for (const Curve& curve : Pipeline().run(drawing.noise(4).snapshot({strokeAlong(courses[0], 40, 100)})).curves()) {
     if (const cv::Rect2d box = boundsOf(curve.points); box.y > 50) {
       EXPECT_NEAR(box.x, 10, 4);
       EXPECT_NEAR(box.br().x, 290, 4);

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <opencv2/core.hpp>
 
+#include "engine/contours/masks.h"
 #include "engine/core/stop.h"
 #include "engine/pipeline/lesson.h"
 #include "tests/support/scenes.h"
@@ -11,7 +12,7 @@
 namespace limn {
 namespace {
 
-std::vector<Curve> curvesOf(const Snapshot& snapshot) { return Pipeline().run(snapshot).curves; }
+std::vector<Curve> curvesOf(const Snapshot& snapshot) { return Pipeline().run(snapshot).curves(); }
 
 Drawing darkWaves(cv::Size size) {
   Drawing drawing(size);
@@ -77,9 +78,9 @@ TEST(Pipeline, OtherMarksGiveOtherMixturesAnotherDictionaryAndOtherEdges) {
   for (const int wanted : {0, 1}) {
     const Result& result = results.emplace_back(Pipeline().run(drawing.snapshot(
         {strokeAlong(courses[wanted], 50, 110), strokeAlong(courses[1 - wanted], 50, 110, MarkKind::NotEdge)})));
-    EXPECT_GT(coverage(result.curves, courses[4 + wanted]), 0.9);
-    EXPECT_LT(coverage(result.curves, courses[5 - wanted]), 0.1);
-    EXPECT_LT(coverage(result.curves, courses[1 - wanted]), 0.05);
+    EXPECT_GT(coverage(result.curves(), courses[4 + wanted]), 0.9);
+    EXPECT_LT(coverage(result.curves(), courses[5 - wanted]), 0.1);
+    EXPECT_LT(coverage(result.curves(), courses[1 - wanted]), 0.05);
   }
   const int contrast = infoOf(Filter::Contrast).first;
   const auto meanContrast = [&](const GaussianMixture& mixture) {
@@ -161,13 +162,13 @@ TEST(Pipeline, TheResultDependsOnNeitherHistoryNorOrderNorThreads) {
   Snapshot other = snapshot;
   other.marks.pop_back();
   other.settings.sensitivity = 0.8;
-  ASSERT_NE(used.run(other).curves, expected);
+  ASSERT_NE(used.run(other).curves(), expected);
   const std::stop_source stop;
   stop.request_stop();
   EXPECT_THROW(std::ignore = used.run(snapshot, stop.get_token()), Stopped);
   other = snapshot;
   std::ranges::reverse(other.marks);
-  EXPECT_EQ(used.run(other).curves, expected);
+  EXPECT_EQ(used.run(other).curves(), expected);
   for (const int threads : {1, 5}) {
     cv::setNumThreads(threads);
     EXPECT_EQ(curvesOf(snapshot), expected);
@@ -178,8 +179,9 @@ TEST(Pipeline, CurvesRunUnbrokenAcrossTiles) {
   const Polyline ring = circle({256, 256}, 60);
   const Polyline crossing = wave(10, 690, 400);
   const Drawing drawing = Drawing({700, 500}).line(wave(10, 690, 30), -50).line(ring, -50).line(crossing, -50).noise(4);
-  const std::vector<Curve> curves =
-      Pipeline(256).run(drawing.snapshot({strokeAlong(wave(10, 690, 30), 210, 290)})).curves;
+  const std::vector<Curve> curves = Pipeline({.whole = 256, .tile = 128, .block = 256})
+                                        .run(drawing.snapshot({strokeAlong(wave(10, 690, 30), 210, 290)}))
+                                        .curves();
   for (const Polyline& truth : {ring, crossing}) {
     const Curve whole = std::ranges::max(curves, {}, [&](const Curve& curve) { return coverage({curve}, truth); });
     EXPECT_GT(coverage({whole}, truth), 0.99);
@@ -209,7 +211,7 @@ TEST(Pipeline, TakesAnotherCellSizeAndThePapersTwoFilters) {
                               std::vector{Filter::Laplacian, Filter::Gradient}, builtInDictionary(20), 8.0F);
   const Result result = Pipeline().run(snapshot);
   EXPECT_EQ(result.lesson->likeness.onEdge.means.cols(), 2);
-  EXPECT_GT(coverage(result.curves, wavesAcross({200, 160})[2]), 0.9);
+  EXPECT_GT(coverage(result.curves(), wavesAcross({200, 160})[2]), 0.9);
 }
 
 TEST(Pipeline, DegenerateInputsGiveWhatWasDrawnAndNoMore) {

@@ -1,4 +1,4 @@
-#include "engine/evaluation/thinning.h"
+#include "engine/contours/thinning.h"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,28 @@
+// From curves to pixels and back.
+#pragma once
+
+#include <span>
+
+#include "engine/core/curve.h"
+
+namespace limn {
+
+// Sets the pixels whose centres lie within half of `width` of the line, and always a thin 8-connected path.
+void drawLine(cv::Mat1b& mask, const Polyline& line, int width, uchar value);
+
+// 255 on the edges, one pixel wide; 0 elsewhere.
+[[nodiscard]] cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size);
+
+// Numbers the parts that the edges divide the image into, from 1. The edges themselves are 0.
+[[nodiscard]] cv::Mat1i regionMaskOf(std::span<const Curve> curves, cv::Size size);
+
+// The centre lines of the strokes that the non-zero pixels make.
+[[nodiscard]] std::vector<Polyline> centreLinesOf(const cv::Mat1b& mask);
+
+// Whether most of the non-zero pixels lie in blobs, which are too thick or too round to be strokes.
+[[nodiscard]] bool isFilled(const cv::Mat1b& mask);
+
+// The lines between pixels of different values.
+[[nodiscard]] std::vector<Polyline> bordersIn(const cv::Mat1f& labels);
+
+}  // namespace limn
