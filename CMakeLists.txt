@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Limn VERSION 0.1.0 LANGUAGES C CXX)
+project(Limn VERSION 0.2.0 LANGUAGES C CXX)
 
 option(LIMN_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
 set(LIMN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
@@ -34,11 +34,21 @@ find_package(ONNX REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(GDAL REQUIRED)
 find_package(TIFF REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Svg Widgets)
+
+# Nearly every file includes these, and parsing them anew is half of the time of a build.
+set(common_headers <algorithm> <functional> <map> <memory> <set> <stop_token> <opencv2/core.hpp>)
 
 add_subdirectory(engine)
 add_subdirectory(app)
 add_subdirectory(ui)
+if(UNIX AND NOT APPLE)
+  add_subdirectory(resources/packaging)
+endif()
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

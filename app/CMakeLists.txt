@@ -3,11 +3,12 @@ add_library(limn_app STATIC ${sources})
 set_target_properties(limn_app PROPERTIES AUTOMOC ON)
 target_link_libraries(limn_app
   PUBLIC limn_engine Qt6::Core Qt6::Gui
-  PRIVATE CLI11::CLI11 GDAL::GDAL TIFF::TIFF)
+  PRIVATE CLI11::CLI11 GDAL::GDAL TIFF::TIFF simdjson::simdjson PkgConfig::libzip PkgConfig::matio)
 target_compile_definitions(limn_app
   PUBLIC QT_NO_KEYWORDS
   PRIVATE LIMN_VERSION="${PROJECT_VERSION}")
 qt_add_resources(limn_app bank PREFIX /
   BASE ${PROJECT_SOURCE_DIR}/resources
-  FILES ${PROJECT_SOURCE_DIR}/resources/bank/bank.onnx
+  FILES ${PROJECT_SOURCE_DIR}/resources/bank/bank.onnx ${PROJECT_SOURCE_DIR}/resources/bank/objects.limnmodel
   OPTIONS --no-compress)
+target_precompile_headers(limn_app PRIVATE ${common_headers} <QtCore/QtCore> <QImage>)

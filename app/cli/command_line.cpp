@@ -3,68 +3,209 @@
 #include <CLI/CLI.hpp>
 #include <opencv2/core/utility.hpp>
 
-#include "app/cli/derivatives.h"
-#include "app/cli/propagate.h"
+#include "app/cli/commands.h"
+#include "app/cli/standard_error.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
-CLI::Option* addPath(CLI::App& command, const std::string& name, QString& path, const std::string& help) {
-  const auto store = [&path](const std::string& text) { path = QString::fromLocal8Bit(text.c_str()); };
-  return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
+// A subcommand, and what it does once its options are read.
+struct Command {
+  CLI::App* app;
+  std::function<int(const Terminal&)> run;
+};
+
+CLI::Option* addText(CLI::App& command, const std::string& name, QString& text, const std::string& help,
+                     const std::string& type = "FILE") {
+  const auto store = [&text](const std::string& typed) { text = QString::fromLocal8Bit(typed.c_str()); };
+  return command.add_option_function<std::string>(name, store, help)->type_name(type);
 }
 
-CLI::App* addPropagate(CLI::App& app, PropagateOptions& options) {
-  CLI::App* command = app.add_subcommand("propagate", "Find an image's edges from a file of marks");
-  addPath(*command, "IMAGE", options.image, "The image")->required();
-  addPath(*command, "--marks", options.marks, "An annotation, or GeoJSON lines whose \"kind\" is edge or not-edge")
-      ->required();
-  addPath(*command, "-o,--output", options.output, "A mask (.png), curves (.geojson) or an annotation (.limn.json)")
-      ->required();
-  command->add_option("--sensitivity", options.sensitivity, "Higher finds more; by default as saved, or 0.5")
-      ->check(CLI::Range(Settings::kLeastSensitivity, Settings::kMostSensitivity));
-  command->add_option("--shortest", options.shortest, "Leave out proposals shorter than this many pixels")
-      ->check(CLI::Range(0.0, Settings::kMostShortest));
-  command->add_flag_callback(
+// CLI::Range lets NaN through.
+CLI::Validator between(double least, double most) {
+  const auto refuseNan = [](const std::string& text) {
+    return std::isnan(QByteArray::fromStdString(text).toDouble()) ? "it must be a number" : "";
+  };
+  return CLI::Range(least, most) & CLI::Validator(refuseNan, "");
+}
+
+void addSlice(CLI::App& command, const std::function<void(int index)>& set) {
+  command
+      .add_option_function<int>(
+          "--slice", [set](int number) { set(number - 1); }, "Only this slice of a stack; the first is 1")
+      ->check(CLI::Range(1, kMostPages));
+}
+
+void addSettings(CLI::App& command, SettingOptions& options) {
+  command.add_option("--sensitivity", options.sensitivity, "Higher finds more; by default as saved, or 0.5")
+      ->check(between(Settings::kLeastSensitivity, Settings::kMostSensitivity));
+  command.add_option("--shortest", options.shortest, "Leave out proposals shorter than this many pixels")
+      ->check(between(0, Settings::kMostShortest));
+  command.add_flag_callback(
       "--denoise", [&options] { options.denoise = true; },
       "Denoise a noisy image first; the default, unless saved otherwise");
-  command->add_flag_callback(
+  command.add_flag_callback(
       "--no-denoise", [&options] { options.denoise = false; }, "Do not");
-  command->add_option("--without", options.without, "Switch a stage off, to measure what it is worth")
-      ->check(CLI::IsMember({"mixtures", "dictionary", "propagation"}))
-      ->allow_extra_args(false);
-  command->add_flag("--timings", options.timings, "Print the time taken, as JSON");
-  command->footer("Example:\n  limn propagate road.jpg --marks road.jpg.limn.json -o cracks.png");
-  return command;
+  CLI::Option* channels = command
+                              .add_option_function<int>(
+                                  "--channels", [&options](int count) { options.stacking = {.channels = count}; },
+                                  "Pages in each slice of a stack; by default as the file says")
+                              ->check(CLI::Range(1, kMostChannels));
+  command
+      .add_option_function<int>(
+          "--channel-stride", [&options](int pages) { options.stacking->stride = pages; },
+          "Pages from one channel of a slice to the next; 1 by default")
+      ->check(CLI::Range(1, kMostPages))
+      ->needs(channels);
 }
 
-CLI::App* addDerivatives(CLI::App& app, DerivativesOptions& options) {
-  CLI::App* command = app.add_subcommand("derivatives", "Estimate a noisy image's clean values and gradient field");
+void addOutput(CLI::App& command, OutputOptions& options, const std::string& help) {
+  ExportOptions& details = options.details;
+  addText(command, "-o,--output", options.path, help)->required();
+  addText(command, "--format", options.format, "By default as the output's name ends, or a PNG mask", "NAME")
+      ->check(CLI::IsMember(outputFormatNames()));
+  addSlice(command, [&details](int index) { details.slice = index; });
+  command.add_option("--width", details.width, "Of the lines in a mask, in pixels; 1 by default")
+      ->check(CLI::Range(1, ExportOptions::kWidestLine));
+  command.add_flag("--invert", details.inverted, "A mask of black lines on white");
+  command.add_flag("--pixels", details.inPixels,
+                   "Coordinates and lengths in pixels, even if the image has a scale or a map");
+}
+
+void addSelection(CLI::App& command, ExportOptions& details) {
+  command.add_flag_callback(
+      "--no-proposals", [&details] { details.withProposals = false; }, "Only drawn and accepted curves");
+  command.add_flag("--checked-only", details.onlyChecked, "Only what lies in checked areas");
+}
+
+Command addPropagate(CLI::App& app, PropagateOptions& options) {
+  CLI::App& command = *app.add_subcommand("propagate", "Find an image's edges from a file of marks");
+  addText(command, "IMAGE", options.image, "The image")->required();
+  addText(command, "--marks", options.marks,
+          "An annotation, GeoJSON strokes, or a mask, GIS layer, labelme, CVAT, ImageJ or BSDS file");
+  addText(command, "--model", options.model, "What to start from");
+  command
+      .add_option_function<std::string>(
+          "--coordinates",
+          [&options](const std::string& name) {
+            options.coordinates = name == "map" ? Coordinates::Map : Coordinates::Pixel;
+          },
+          "Of the marks, if their file leaves it unclear")
+      ->check(CLI::IsMember({"pixel", "map"}));
+  addOutput(command, options.output, "Such as OUT.png, OUT.geojson, OUT.csv or OUT.limn.json");
+  addSelection(command, options.output.details);
+  addSettings(command, options.settings);
+  command.add_option("--without", options.without, "Switch a stage off, to measure what it is worth")
+      ->check(CLI::IsMember({"mixtures", "dictionary", "propagation"}))
+      ->allow_extra_args(false);
+  command.add_flag("--timings", options.timings, "Print the time taken, as JSON");
+  command.callback([&options] {
+    if (options.marks.isEmpty() && options.model.isEmpty()) {
+      throw CLI::RequiredError("--marks or --model");
+    }
+  });
+  command.footer(
+      "Examples:\n  limn propagate road.jpg --marks road.jpg.limn.json -o cracks.png\n  limn propagate ortho.tif "
+      "--marks faults.gpkg -o all-faults.gpkg");
+  return {&command, std::bind_front(propagate, std::cref(options))};
+}
+
+Command addExport(CLI::App& app, ExportCommandOptions& options) {
+  CLI::App& command = *app.add_subcommand("export", "Write an annotation, or a folder's, for another program");
+  addText(command, "ANNOTATION", options.annotation, "IMAGE.limn.json, or a folder of annotated images")->required();
+  addOutput(command, options.output, "A file. For a folder: a folder, or one .csv or .xml for all its images");
+  addSelection(command, options.output.details);
+  command.add_flag("--all", options.allImages, "Of a folder, also the images that are not done");
+  command.footer(
+      "Examples:\n  limn export cells.tif.limn.json -o RoiSet.zip\n  limn export grains.png.limn.json -o grains.tif "
+      "--format regions\n  limn export photos/ -o lengths.csv");
+  return {&command, std::bind_front(exportCommand, std::cref(options))};
+}
+
+Command addTrain(CLI::App& app, TrainOptions& options) {
+  CLI::App& command = *app.add_subcommand("train", "Learn a model from annotated images");
+  addText(command, "IMAGES_DIR", options.images, "The images", "DIR")->required();
+  addText(command, "TRUTH_DIR", options.truth,
+          "For each image STEM.png, several people's STEM/K.png, or any annotation that can be imported", "DIR")
+      ->required();
+  addText(command, "-o,--output", options.output, "The model, such as cracks.limnmodel")->required();
+  addText(command, "--preset", options.preset,
+          "The paper's two filters and large cells; or four times slower and a little more exact", "NAME")
+      ->check(CLI::IsMember({"default", "paper", "thorough"}));
+  command.footer(
+      "Examples:\n  limn train images/ masks/ -o cracks.limnmodel\n  limn train photos/ photos/ -o walls.limnmodel");
+  return {&command, std::bind_front(train, std::cref(options))};
+}
+
+Command addDetect(CLI::App& app, DetectOptions& options) {
+  CLI::App& command = *app.add_subcommand("detect", "Find the edges of many images with a model");
+  const auto store = [&options](const std::vector<std::string>& typed) {
+    std::ranges::transform(typed, std::back_inserter(options.inputs),
+                           [](const std::string& text) { return QString::fromLocal8Bit(text.c_str()); });
+  };
+  command.add_option_function<std::vector<std::string>>("IMAGE_OR_DIR", store, "Images, and folders of them")
+      ->type_name("FILE")
+      ->required();
+  addText(command, "--model", options.model, "By default one that finds object boundaries in photographs");
+  addOutput(command, options.output, "The folder for STEM.png. Results that are already there are kept");
+  command.add_flag("--soft", options.soft, "The thinned 8-bit probability in place of a mask");
+  addSettings(command, options.settings);
+  command.callback([&command, &options] {
+    options.recipe = LIMN_VERSION;
+    for (const CLI::Option* option : command.get_options()) {
+      if (const std::string name = option->get_name();
+          name != "IMAGE_OR_DIR" && name != "--output" && name != "--model" && name != "--threads") {
+        options.recipe += QByteArray::fromStdString(name + CLI::detail::join(option->results()));
+      }
+    }
+  });
+  command.footer(
+      "Examples:\n  limn detect photos/ --model cracks.limnmodel -o cracks/\n  parallel -X limn detect {} --model "
+      "cracks.limnmodel -o cracks/ --threads 1 ::: photos/*.jpg");
+  return {&command, std::bind_front(detect, std::cref(options))};
+}
+
+Command addEvaluate(CLI::App& app, EvaluateOptions& options) {
+  CLI::App& command = *app.add_subcommand("evaluate", "Score results against the truth, as BSDS500 does");
+  addText(command, "RESULTS_DIR", options.results, "A mask or an 8-bit probability for each image", "DIR")->required();
+  addText(command, "TRUTH_DIR", options.truth, "As for train", "DIR")->required();
+  command.add_option("--thresholds", options.thresholds, "How many; 99 by default")->check(CLI::Range(1, 255));
+  command.add_option("--tolerance", options.tolerance, "In pixels; by default 0.75% of the diagonal")
+      ->check(between(0, 100));
+  command.add_flag("--json", options.json, "Print one JSON object");
+  addText(command, "--plot", options.plot, "Draw precision against recall, as SVG");
+  command.footer("Example:\n  limn evaluate cracks/ masks/ --tolerance 3 --plot curve.svg");
+  return {&command, std::bind_front(evaluate, std::cref(options))};
+}
+
+Command addDerivatives(CLI::App& app, DerivativesOptions& options) {
+  CLI::App& command = *app.add_subcommand("derivatives", "Estimate a noisy image's clean values and gradient field");
   FlowSettings& settings = options.settings;
-  addPath(*command, "IMAGE", options.image, "The image")->required();
-  addPath(*command, "-o,--output", options.output, "A float32 TIFF with I, Vx and Vy for each channel")->required();
+  addText(command, "IMAGE", options.image, "The image")->required();
+  addText(command, "-o,--output", options.output, "A float32 TIFF with I, Vx and Vy for each channel")->required();
+  addSlice(command, [&options](int index) { options.slice = index; });
   const auto setModel = [&settings](const std::string& name) {
     settings.model = name == "beltrami" ? FlowModel::Beltrami : FlowModel::Euclidean;
   };
-  command->add_option_function<std::string>("--model", setModel, "Beltrami, the default, keeps edges sharp")
+  command.add_option_function<std::string>("--model", setModel, "Beltrami, the default, keeps edges sharp")
       ->check(CLI::IsMember({"beltrami", "euclidean"}));
   command
-      ->add_option_function<std::string>(
+      .add_option_function<std::string>(
           "--preset", [&settings](const std::string&) { settings.paper = true; },
           "The paper's explicit scheme and numbers")
       ->check(CLI::IsMember({"paper"}));
-  command->add_option("--strength", settings.strength, "Smooth as if there were this many times the noise");
-  command->add_option("--c0", settings.c0, "Holds the image to the noisy one");
-  command->add_option("--c1", settings.c1, "Holds the field to the image's gradient");
-  command->add_option("--c2", settings.c2, "Smooths");
-  command->add_option("--c3", settings.c3, "Removes curl");
-  command->add_option("--beta", settings.beta, "Pixels for each unit of intensity");
-  command->add_option("--step", settings.step, "Shortened wherever it would be unstable");
-  command->add_option("--iterations", settings.iterations, "The number of steps");
-  command->footer(
+  command.add_option("--strength", settings.strength, "Smooth as if there were this many times the noise");
+  command.add_option("--c0", settings.c0, "Holds the image to the noisy one");
+  command.add_option("--c1", settings.c1, "Holds the field to the image's gradient");
+  command.add_option("--c2", settings.c2, "Smooths");
+  command.add_option("--c3", settings.c3, "Removes curl");
+  command.add_option("--beta", settings.beta, "Pixels for each unit of intensity");
+  command.add_option("--step", settings.step, "Shortened wherever it would be unstable");
+  command.add_option("--iterations", settings.iterations, "The number of steps");
+  command.footer(
       "Numbers that are not given follow from the measured noise. Example:\n  limn derivatives scan.tif -o field.tif");
-  return command;
+  return {&command, std::bind_front(derivatives, std::cref(options))};
 }
 
 }  // namespace
@@ -75,36 +216,38 @@ int runCommandLine(std::span<const char* const> arguments, std::ostream& out, st
   app.set_version_flag("--version", "Limn " LIMN_VERSION);
   app.require_subcommand(0, 1);
   QString file;
-  addPath(app, "IMAGE", file, "An image or an annotation to open in the window");
-  PropagateOptions propagateOptions;
-  CLI::App* propagateCommand = addPropagate(app, propagateOptions);
-  DerivativesOptions derivativesOptions;
-  CLI::App* derivativesCommand = addDerivatives(app, derivativesOptions);
-  for (CLI::App* command : {propagateCommand, derivativesCommand}) {
-    command
-        ->add_option_function<int>(
-            "--threads", [](int threads) { cv::setNumThreads(std::min(threads, cv::getNumberOfCPUs())); },
-            "How many to use; by default all")
+  addText(app, "IMAGE", file, "An image, an annotation or a folder to open in the window");
+  PropagateOptions propagating;
+  ExportCommandOptions exporting;
+  TrainOptions training;
+  DetectOptions detecting;
+  EvaluateOptions evaluating;
+  DerivativesOptions deriving;
+  const std::array commands{addPropagate(app, propagating), addExport(app, exporting),
+                            addTrain(app, training),        addDetect(app, detecting),
+                            addEvaluate(app, evaluating),   addDerivatives(app, deriving)};
+  for (const Command& command : commands) {
+    const auto limit = [](int threads) { cv::setNumThreads(std::min(threads, cv::getNumberOfCPUs())); };
+    command.app->add_option_function<int>("--threads", limit, "How many to use; by default all")
         ->check(CLI::Range(1, 1024));
   }
+  app.footer("Examples:\n  limn photos/\n  limn detect --help");
 
+  const Terminal terminal{out, errors};
   try {
     app.parse(countOf(arguments), arguments.data());
-    if (propagateCommand->parsed()) {
-      propagate(propagateOptions, out, errors);
-      return 0;
-    }
-    if (derivativesCommand->parsed()) {
-      derivatives(derivativesOptions, errors);
-      return 0;
+    if (const auto* const chosen = std::ranges::find_if(commands, &CLI::App::parsed, &Command::app);
+        chosen != commands.end()) {
+      const QuietLibraries quiet;
+      return chosen->run(terminal);
     }
   } catch (const CLI::Success& request) {
     return app.exit(request, out, errors);
   } catch (const CLI::ParseError& error) {
-    errors << "limn: " << error.what() << " (see --help)\n";
+    terminal.tell(error.what() + QString(" (see --help)"));
     return kExitUsage;
   } catch (const std::exception& error) {
-    errors << "limn: " << QString(error.what()).simplified().toStdString() << '\n';
+    terminal.tell(error.what());
     return kExitFailure;
   }
   return showWindow(file);

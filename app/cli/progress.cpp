@@ -1,8 +1,10 @@
 #include "app/cli/progress.h"
 
-#include <unistd.h>
-
+#include <algorithm>
 #include <iostream>
+#include <utility>
+
+#include "app/cli/standard_error.h"
 
 namespace limn {
 namespace {
@@ -13,26 +15,26 @@ constexpr int kBarLength = 40;
 }  // namespace
 
 Progress::Progress(std::ostream& errors)
-    : errors_(errors), isTerminal_(&errors == &std::cerr && isatty(STDERR_FILENO) != 0) {
+    : errors_(errors), isTerminal_(&errors == &std::cerr && isStandardErrorATerminal()) {
   clock_.start();
 }
 
-Progress::~Progress() {
-  if (isTerminal_ && shownPercent_ >= 0) {
-    errors_ << '\n';
+void Progress::interrupt() {
+  if (isTerminal_ && std::exchange(shownPercent_, -1) >= 0) {
+    errors_ << std::string(kBarLength + 8, ' ') << '\r';
   }
 }
 
 void Progress::show(double share) {
-  const int percent = static_cast<int>(100 * share);
-  if (!clock_.hasExpired(kQuietMilliseconds) || (!isTerminal_ && percent / 10 == shownPercent_ / 10)) {
+  const int percent = static_cast<int>(100 * std::clamp(share, 0.0, 1.0));
+  if ((!isTerminal_ && (!clock_.hasExpired(kQuietMilliseconds) || percent / 10 == shownPercent_ / 10)) ||
+      percent == shownPercent_) {
     return;
   }
   shownPercent_ = percent;
   if (isTerminal_) {
     const int filled = kBarLength * percent / 100;
-    errors_ << "\r[" << std::string(filled, '#') << std::string(kBarLength - filled, ' ') << "] " << percent << '%'
-            << std::flush;
+    errors_ << '[' << std::string(filled, '#') << std::string(kBarLength - filled, ' ') << "] " << percent << "%\r";
   } else {
     errors_ << percent << "% done\n";
   }

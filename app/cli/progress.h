@@ -1,19 +1,25 @@
 #pragma once
 
 #include <QElapsedTimer>
-#include <iosfwd>
+#include <functional>
+#include <ostream>
 
 namespace limn {
 
-// Reports on a run once it has proved long: as a bar on a terminal, and otherwise a line for each tenth.
+// Reports on a run: as a bar on a terminal, and otherwise, once it has proved long, a line for each tenth.
 class Progress {
  public:
   explicit Progress(std::ostream& errors);
-  ~Progress();
+  ~Progress() { interrupt(); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
   void show(double share);
+  [[nodiscard]] std::function<void(double)> listener() {
+    return [this](double share) { show(share); };
+  }
+  // Clears the bar, so that a line can be printed.
+  void interrupt();
 
  private:
   std::ostream& errors_;

@@ -1,15 +1,12 @@
-#include "app/cli/propagate.h"
-
 #include <QElapsedTimer>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <ctime>
-#include <ostream>
 
-#include "app/cli/input.h"
-#include "app/formats/exports.h"
-#include "app/formats/files.h"
-#include "engine/pipeline/pipeline.h"
+#include "app/cli/commands.h"
+#include "app/cli/progress.h"
+#include "app/formats/annotation_file.h"
+#include "app/formats/model_file.h"
 
 namespace limn {
 namespace {
@@ -34,47 +31,73 @@ class Timings {
   QJsonObject phases_;
 };
 
-void applyOptions(Settings& settings, const PropagateOptions& options) {
-  settings.sensitivity = options.sensitivity.value_or(settings.sensitivity);
-  settings.shortest = options.shortest.value_or(settings.shortest);
-  if (std::isnan(settings.sensitivity + settings.shortest)) {
-    throw Error("--sensitivity and --shortest must be numbers");
+Imported questionOf(const PropagateOptions& options, const ImageFile& image) {
+  Imported imported{blankAnnotation(image)};
+  if (!options.marks.isEmpty()) {
+    imported = importMarks(options.marks, image,
+                           {options.output.details.slice.value_or(0), options.coordinates, options.settings.stacking});
   }
-  settings.denoise = options.denoise.value_or(settings.denoise);
-  settings.stages = {.refitMixtures = !options.without.contains("mixtures"),
-                     .rebuildDictionary = !options.without.contains("dictionary"),
-                     .propagate = !options.without.contains("propagation")};
+  Annotation& annotation = imported.annotation;
+  if (!options.model.isEmpty()) {
+    const SavedModel model = readModel(options.model);
+    // Only an annotation has settings of its own.
+    annotation.setup.settings = annotation.slices.empty() ? model.settings : annotation.setup.settings;
+    annotation.setup = startingFrom(model, annotation.setup, annotation.curves.empty());
+  }
+  options.settings.applyTo(annotation, image);
+  annotation.setup.settings.stages = {.refitMixtures = !options.without.contains("mixtures"),
+                                      .rebuildDictionary = !options.without.contains("dictionary"),
+                                      .propagate = !options.without.contains("propagation")};
+  annotation.slices.clear();
+  return imported;
 }
 
 }  // namespace
 
-void propagate(const PropagateOptions& options, std::ostream& out, std::ostream& errors) {
-  const OutputFormat& format = outputFormatOf(options.output);
-  refuseToOverwrite(options.output, {options.image, options.marks});
+void SettingOptions::applyTo(Annotation& annotation, const ImageFile& image) const {
+  Settings& settings = annotation.setup.settings;
+  settings.sensitivity = sensitivity.value_or(settings.sensitivity);
+  settings.shortest = shortest.value_or(settings.shortest);
+  settings.denoise = denoise.value_or(settings.denoise);
+  if (stacking) {
+    if (image.stacking(stacking) != stacking) {
+      throw FileError(
+          image.path,
+          FileError::tr("its %1 pages do not make slices of %2 channels").arg(image.pages).arg(stacking->channels));
+    }
+    annotation.setup.stacking = stacking;
+    annotation.sliceCount = image.sliceCount(stacking);
+  }
+}
+
+int propagate(const PropagateOptions& options, const Terminal& terminal) {
+  const OutputFormat& format = outputFormatOf(options.output.path, options.output.format);
+  ExportOptions details = options.output.details;
+  details.inputs = {options.marks, options.model};
+  refuseToOverwrite(options.output.path, details.inputs + QStringList{options.image});
 
   Timings timings;
-  Annotation annotation = readMarks(options.marks);
-  applyOptions(annotation.setup.settings, options);
-  const std::shared_ptr<const TileSource> image = openImageQuietly(options.image);
-  requireSize(annotation, options.marks, image->size());
-  annotation.imagePath = options.image;
-  annotation.imageSize = image->size();
-  const auto passedOver = fitStrokes(annotation) +
-                          std::ranges::count_if(annotation.curves, [](const Curve& curve) { return curve.slice != 0; });
-  const Snapshot snapshot = snapshotOf(annotation, image);
+  const std::shared_ptr<const ImageFile> image = openImage(options.image);
+  auto [annotation, notes, knownSlices] = questionOf(options, *image);
   Pipeline pipeline;
-  pipeline.open(snapshot);
+  Exporter exporter(format, details, pipeline);
+  const std::vector<int> slices = exporter.slicesOf(annotation, *image);
+  pipeline.open(snapshotOf(annotation, *image, slices.front()));
   timings.finish("open");
-  takeCurves(annotation, pipeline.run(snapshot).curves);
+  {
+    Progress progress(terminal.errors);
+    catchUp(annotation, *image, {.slices = slices, .progress = progress.listener()}, pipeline);
+  }
   timings.finish("stroke");
 
-  format.write(options.output, annotation);
-  if (passedOver > 0) {
-    errors << "limn: marks that lie outside the image were passed over: " << passedOver << '\n';
+  const ExportReport report = exporter.write(options.output.path, std::move(annotation), *image);
+  for (const QString& note : notes + report.notes + QStringList{FileError::tr("Wrote %1.").arg(report.counts())}) {
+    terminal.tell(note);
   }
   if (options.timings) {
-    out << timings.json() << '\n';
+    terminal.out << timings.json() << '\n';
   }
+  return 0;
 }
 
 }  // namespace limn

@@ -20,7 +20,7 @@ double signedArea(const Polyline& outline) {
 // Accepts stretches of proposals. Where an earlier checked area cut the same curve, the two are one again.
 class Acceptor {
  public:
-  Acceptor(const Document& document, Edit& edit) : document_(document), edit_(edit) {}
+  Acceptor(const Document& document, Edit& edit) : document_(document), areas_(document.areas()), edit_(edit) {}
 
   void accept(Curve curve, bool isWhole) {
     curve.state = CurveState::Accepted;
@@ -48,7 +48,7 @@ class Acceptor {
     const auto isOnOutline = [end](const Area& area) {
       return area.kind == AreaKind::Checked && distanceTo(area.outline, end) <= kSeam;
     };
-    if (std::ranges::none_of(document_.setup().areas, isOnOutline)) {
+    if (std::ranges::none_of(areas_, isOnOutline)) {
       return nullptr;
     }
     return document_.nearest(end, kSeam, [&](const Curve& other) {
@@ -59,13 +59,9 @@ class Acceptor {
   }
 
   const Document& document_;
+  std::vector<Area> areas_;
   Edit& edit_;
 };
-
-// A little larger than the image, so that curves on its border are inside.
-Area wholeImage(const Document& document) {
-  return {.kind = AreaKind::Checked, .outline = outlineOf(boundsOf(outlineOf(document.image()->bounds()), 1))};
-}
 
 }  // namespace
 
@@ -82,8 +78,8 @@ Edit addArea(const Document& document, AreaKind kind, Polyline outline) {
                     : kind == AreaKind::Excluded ? Edits::tr("Exclude Area")
                                                  : Edits::tr("Limit to Area"),
             .setup = document.setup()};
-  edit.setup->areas.push_back({.kind = kind, .outline = outline});
-  const Zones zones(edit.setup->areas);
+  edit.setup->areas.push_back({.kind = kind, .outline = outline, .slice = document.slice()});
+  const Zones zones(edit.setup->areasOn(document.slice()));
   Acceptor acceptor(document, edit);
   Curves proposals;
   document.proposals().collect(kind == AreaKind::Limit ? cv::Rect2d(document.image()->bounds()) : boundsOf(outline),
@@ -109,14 +105,16 @@ Edit addArea(const Document& document, AreaKind kind, Polyline outline) {
   return edit;
 }
 
-bool isDone(const Document& document) { return std::ranges::count(document.setup().areas, wholeImage(document)) > 0; }
+bool isDone(const Document& document) {
+  return std::ranges::count(document.setup().areas, wholeImage(document.file()->size, document.slice())) > 0;
+}
 
 Edit setDone(const Document& document, bool done) {
   if (done == isDone(document)) {
     return {};
   }
-  Edit edit = done ? addArea(document, AreaKind::Checked, wholeImage(document).outline)
-                   : erase(document, {}, {wholeImage(document)});
+  Edit edit = done ? addArea(document, AreaKind::Checked, wholeImage(document.file()->size, document.slice()).outline)
+                   : erase(document, {}, {wholeImage(document.file()->size, document.slice())});
   edit.text = done ? Edits::tr("Mark as Done") : Edits::tr("Reopen");
   return edit;
 }
@@ -130,7 +128,7 @@ std::optional<cv::Rect2d> nextUncheckedView(const Document& document, const cv::
   const Point centre = (view.tl() + view.br()) / 2;
   const int current = std::clamp(cvFloor(centre.y / cell.height), 0, rows - 1) * columns +
                       std::clamp(cvFloor(centre.x / cell.width), 0, columns - 1);
-  const Zones zones(document.setup().areas);
+  const Zones zones(document.areas());
   for (int offset = 1; offset <= columns * rows; ++offset) {
     const auto [row, column] = std::div((current + offset) % (columns * rows), columns);
     const cv::Rect2d box({column * cell.width, row * cell.height}, cell);

@@ -1,5 +1,8 @@
 #include "app/document/document.h"
 
+#include "app/formats/answers.h"
+#include "engine/core/numbers.h"
+
 namespace limn {
 namespace {
 
@@ -8,80 +11,79 @@ Revision nextRevision() {
   return ++last;
 }
 
-}  // namespace
+void outdate(Sheet& sheet) { sheet.proposals = {.curves = sheet.proposals.curves}; }
 
-Annotation Frozen::annotation() const {
-  Annotation whole = head;
-  whole.curves.reserve(curves.size());
-  for (const CurvePtr& curve : curves) {
-    whole.curves.push_back(*curve);
-  }
-  std::ranges::sort(whole.curves, {}, &Curve::id);
-  return whole;
-}
+}  // namespace
 
 class Document::Command final : public QUndoCommand {
  public:
-  Command(Document& document, Edit edit) : QUndoCommand(edit.text), document_(document), edit_(std::move(edit)) {}
+  Command(Document& document, Edit edit)
+      : QUndoCommand(edit.text), document_(document), slice_(document.slice()), edit_(std::move(edit)) {}
 
-  void redo() override { document_.exchange(edit_); }
-  void undo() override { document_.exchange(edit_); }
+  void redo() override {
+    document_.show(slice_);  // The user is to see what changes.
+    document_.exchange(edit_);
+  }
+  void undo() override { redo(); }
   [[nodiscard]] int id() const override { return edit_.merges ? 0 : -1; }
   bool mergeWith(const QUndoCommand* next) override { return next->text() == text(); }
 
  private:
   Document& document_;  // Owns the history, and so outlives this command.
+  int slice_;
   Edit edit_;
 };
 
 Document::Document(OpenedImage opened)
-    : image_(std::move(opened.image)),
-      picture_(std::move(opened.picture)),
-      fileScale_(std::move(opened.scale)),
-      head_(std::move(opened.annotation)),
-      revision_(nextRevision()) {
-  for (Curve& curve : std::exchange(head_.curves, {})) {
-    const Fingerprint id = curve.id;
-    exchange(id, std::make_shared<const Curve>(std::move(curve)));
+    : file_(std::move(opened.image)),
+      state_(std::move(opened.state)),
+      image_(file_->slice(slice(), setup().stacking)),
+      picture_(image_, opened.overview),
+      revision_(nextRevision()) {}
+
+Calibration Document::calibration() const { return pixelAt(Point(file_->size) / 2, setup(), *file_); }
+
+void Document::setSlice(int slice) {
+  if (slice != state_.slice && slice >= 0 && slice < sliceCount()) {
+    show(slice);
+    announceQuestion();
   }
 }
 
-Calibration Document::calibration() const {
-  return setup().calibration.value_or(fileScale_.measured.value_or(Calibration()));
+void Document::show(int slice) {
+  slice = std::min(slice, sliceCount() - 1);
+  const std::shared_ptr<const TileSource> image = file_->slice(slice, setup().stacking);
+  if (image == image_) {
+    return;
+  }
+  // Its proposals follow from the other slices, and would not stay true to them.
+  if (!hasMarks(state_.slice)) {
+    state_.sheets.erase(state_.slice);
+  }
+  state_.sheets.try_emplace(slice);
+  state_.slice = slice;
+  picture_.setImage(image_ = image);
+  select({});
+  Q_EMIT sliceChanged();
 }
 
-Frozen Document::freeze(bool withProposals) const {
-  Frozen frozen{.head = head_, .curves = {}};
-  frozen.head.curvesAreCurrent &= withProposals;
-  for (const auto& [id, curve] : kept_.all()) {
-    frozen.curves.push_back(curve);
-  }
-  for (auto entry = proposals_.all().begin(); withProposals && entry != proposals_.all().end(); ++entry) {
-    frozen.curves.push_back(entry->second);
-  }
-  return frozen;
+bool Document::hasMarks(int slice) const {
+  return (state_.sheets.contains(slice) && !state_.sheets.at(slice).kept.empty()) ||
+         std::ranges::count(setup().areas, slice, &Area::slice) > 0;
+}
+
+bool Document::isUntouched() const {
+  return setup().areas.empty() &&
+         std::ranges::all_of(state_.sheets, [](const auto& entry) { return entry.second.kept.empty(); });
 }
 
 CurvePtr Document::find(Fingerprint id) const {
-  const CurvePtr curve = kept_.find(id);
-  return curve ? curve : proposals_.find(id);
-}
-
-bool Document::isShown(const Curve& curve) const {
-  const EdgeClass* edgeClass = setup().classNamed(curve.label);
-  return curve.slice == 0 && (curve.isEdge() ? edgeClass != nullptr && edgeClass->visible : !curve.isDeleted());
+  const CurvePtr curve = kept().find(id);
+  return curve ? curve : proposals().find(id);
 }
 
 bool Document::isEditable(const Curve& curve) const {
   return isShown(curve) && (!curve.isEdge() || !setup().classNamed(curve.label)->locked);
-}
-
-Curves Document::shownNear(const cv::Rect2d& box) const {
-  Curves found;
-  proposals_.collect(box, found);
-  kept_.collect(box, found);
-  std::erase_if(found, [this](const CurvePtr& curve) { return !isShown(*curve); });
-  return found;
 }
 
 CurvePtr Document::nearest(Point point, double radius, const Filter& filter) const {
@@ -103,15 +105,59 @@ bool Document::apply(Edit edit) {
     Q_EMIT refused(tr("This image is open in another Limn, so here it is read-only."));
     return false;
   }
+  const bool marks = std::ranges::any_of(edit.curves,
+                                         [this](const auto& entry) {
+                                           return entry.second && entry.second->slice == slice() &&
+                                                  entry.second->state != CurveState::Proposed;
+                                         }) ||
+                     (edit.setup && !edit.setup->areasOn(slice()).empty());
+  if (sliceCount() > 1 && marks && !hasMarks(slice())) {
+    edit.setup = edit.setup.value_or(setup());
+    edit.setup->carried[slice()] = carriedTo(slice(), state_.states());
+  }
   history_.push(new Command(*this, std::move(edit)));
   return true;
 }
 
 CurvePtr Document::exchange(Fingerprint id, const CurvePtr& curve) {
+  const auto holds = [id](const auto& entry) {
+    return entry.second.kept.find(id) || entry.second.proposals.curves.find(id);
+  };
+  auto entry = state_.sheets.try_emplace(curve ? curve->slice : slice()).first;
+  if (!curve && !holds(*entry) && (entry = std::ranges::find_if(state_.sheets, holds)) == state_.sheets.end()) {
+    return nullptr;
+  }
+  Sheet& sheet = entry->second;
+  if (sheet.proposals.areCurrent || !sheet.proposals.freshTiles.empty()) {
+    outdate(sheet);
+  }
   const bool isProposal = curve && curve->state == CurveState::Proposed;
-  const CurvePtr oldProposal = proposals_.exchange(id, isProposal ? curve : nullptr);
-  const CurvePtr oldKept = kept_.exchange(id, isProposal ? nullptr : curve);
+  const CurvePtr oldProposal = sheet.proposals.curves.exchange(id, isProposal ? curve : nullptr);
+  const CurvePtr oldKept = sheet.kept.exchange(id, isProposal ? nullptr : curve);
   return oldKept ? oldKept : oldProposal;
+}
+
+void Document::exchange(Setup& setup) {
+  Setup& now = state_.head.setup;
+  std::swap(setup, now);
+  for (auto& [index, sheet] : state_.sheets) {
+    if (now.settings != setup.settings || now.model != setup.model || now.stacking != setup.stacking ||
+        now.areasOn(index) != setup.areasOn(index)) {
+      outdate(sheet);
+    }
+    for (size_t i = 0; i < now.classes.size() && now.classes.size() == setup.classes.size(); ++i) {
+      if (now.classNamed(setup.classes[i].name) == nullptr) {
+        sheet.taught = sheet.taught.renamed(setup.classes[i].name, now.classes[i].name);
+      }
+    }
+  }
+  state_.head.sliceCount = file_->sliceCount(now.stacking);
+  show(slice());
+  // Colours, locks and the scale do not bear on the answer, which takes minutes to renew on a huge image.
+  if (now.carried != setup.carried ||
+      !std::ranges::equal(now.classes, setup.classes, {}, &EdgeClass::name, &EdgeClass::name)) {
+    outdate(state_.sheets[slice()]);
+  }
 }
 
 void Document::exchange(Edit& edit) {
@@ -123,19 +169,37 @@ void Document::exchange(Edit& edit) {
     curve = exchange(id, curve);
   }
   if (edit.setup) {
-    std::swap(*edit.setup, head_.setup);
+    exchange(*edit.setup);
   }
+  std::erase_if(state_.sheets, [this](const auto& entry) { return entry.first != slice() && !hasMarks(entry.first); });
   revision_ = nextRevision();
-  head_.curvesAreCurrent = false;
   Q_EMIT edited(put);
+  announceQuestion();
+}
+
+void Document::announceQuestion() {
+  Q_EMIT questionChanged();
   Q_EMIT curvesChanged();
+}
+
+void Document::offer(const SavedModel& model) {
+  const Setup offered = withOffer(setup(), model, isUntouched());
+  if (history_.count() > 0 || offered == setup()) {
+    return;
+  }
+  if (offered.model != setup().model) {
+    state_.sheets = {{slice(), {}}};
+  }
+  state_.head.setup = offered;
+  revision_ = nextRevision();
+  announceQuestion();
 }
 
 void Document::settle(std::span<const Curve> snapped) {
   bool changed = false;
   for (const Curve& curve : snapped) {
-    if (const CurvePtr stroke = kept_.find(curve.id); stroke && settles(curve, *stroke)) {
-      kept_.exchange(curve.id, std::make_shared<const Curve>(curve));
+    if (const CurvePtr stroke = kept().find(curve.id); stroke && settles(curve, *stroke)) {
+      state_.sheets[slice()].kept.put(curve);
       changed = true;
     }
   }
@@ -144,15 +208,18 @@ void Document::settle(std::span<const Curve> snapped) {
   }
 }
 
-void Document::replaceProposals(CurveStore proposals) {
-  proposals_ = std::move(proposals);
-  head_.curvesAreCurrent = true;
-  Q_EMIT curvesChanged();
+void Document::takeAnswer(Proposals proposals, SharedKnowledge taught) {
+  Sheet& sheet = state_.sheets[slice()];
+  sheet.taught = std::move(taught);
+  if (!sheet.proposals.areCurrent) {
+    sheet.proposals = std::move(proposals);
+    Q_EMIT curvesChanged();
+  }
 }
 
 Curves Document::selection() const {
   Curves curves;
-  for (const Fingerprint id : selection_) {
+  for (const Fingerprint id : *selection_) {
     if (CurvePtr curve = find(id); curve && isShown(*curve)) {
       curves.push_back(std::move(curve));
     }
@@ -161,15 +228,16 @@ Curves Document::selection() const {
 }
 
 CurvePtr Document::soleSelection() const {
-  const Curves curves = selection_.size() == 1 ? selection() : Curves();
+  const Curves curves = selection_->size() == 1 ? selection() : Curves();
   return curves.empty() ? nullptr : curves.front();
 }
 
 void Document::select(const Curves& curves) {
-  selection_.clear();
+  std::set<Fingerprint> ids;
   for (const CurvePtr& curve : curves) {
-    selection_.insert(curve->id);
+    ids.insert(ids.end(), curve->id);
   }
+  selection_ = std::make_shared<std::set<Fingerprint>>(std::move(ids));
   Q_EMIT selectionChanged();
 }
 

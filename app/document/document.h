@@ -3,8 +3,10 @@
 #include <QUndoStack>
 #include <set>
 
-#include "app/document/curve_store.h"
 #include "app/document/opened_image.h"
+#include "app/document/sheet.h"
+#include "app/formats/model_file.h"
+#include "app/jobs/picture.h"
 
 namespace limn {
 
@@ -21,15 +23,10 @@ struct Edit {
   void put(const Curve& curve) { curves[curve.id] = std::make_shared<const Curve>(curve); }
 };
 
-// A document at one moment. It is cheap to take, and safe to use on any thread.
-struct Frozen {
-  Annotation head;  // Without curves.
-  Curves curves;
+using Selection = std::shared_ptr<const std::set<Fingerprint>>;
 
-  [[nodiscard]] Annotation annotation() const;
-};
-
-// One open image, with its curves and what the user has selected of them.
+// One open image, with its curves and what the user has selected of them. Of a stack one slice is on
+// show, and all that is said of curves and areas is of that slice.
 class Document : public QObject {
   Q_OBJECT
 
@@ -38,23 +35,31 @@ class Document : public QObject {
 
   explicit Document(OpenedImage opened);
 
-  [[nodiscard]] const std::shared_ptr<const ImageFile>& image() const { return image_; }
-  [[nodiscard]] const QString& imagePath() const { return head_.imagePath; }
-  [[nodiscard]] const Picture& picture() const { return picture_; }
-  [[nodiscard]] const Setup& setup() const { return head_.setup; }
-  [[nodiscard]] const ImageScale& fileScale() const { return fileScale_; }
+  [[nodiscard]] const std::shared_ptr<const ImageFile>& file() const { return file_; }
+  [[nodiscard]] const std::shared_ptr<const TileSource>& image() const { return image_; }
+  [[nodiscard]] const QString& imagePath() const { return state_.head.imagePath; }
+  [[nodiscard]] Picture& picture() { return picture_; }
+  [[nodiscard]] const Setup& setup() const { return state_.head.setup; }
+  [[nodiscard]] std::vector<Area> areas() const { return setup().areasOn(slice()); }
+  // In the middle of the image.
   [[nodiscard]] Calibration calibration() const;
   [[nodiscard]] Revision revision() const { return revision_; }
-  [[nodiscard]] bool curvesAreCurrent() const { return head_.curvesAreCurrent; }
-  [[nodiscard]] Frozen freeze(bool withProposals = true) const;
+  [[nodiscard]] const Frozen& state() const { return state_; }
 
-  [[nodiscard]] const CurveStore& kept() const { return kept_; }  // All but the proposals.
-  [[nodiscard]] const CurveStore& proposals() const { return proposals_; }
+  [[nodiscard]] int slice() const { return state_.slice; }
+  [[nodiscard]] int sliceCount() const { return state_.head.sliceCount; }
+  void setSlice(int slice);
+  [[nodiscard]] bool hasMarks(int slice) const;
+  [[nodiscard]] bool isUntouched() const;
+
+  [[nodiscard]] const CurveStore& kept() const { return state_.sheet().kept; }
+  [[nodiscard]] const CurveStore& proposals() const { return state_.sheet().proposals.curves; }
   [[nodiscard]] CurvePtr find(Fingerprint id) const;
-  [[nodiscard]] bool isShown(const Curve& curve) const;
+  [[nodiscard]] bool isShown(const Curve& curve) const {
+    return curve.slice == slice() && limn::isShown(curve, setup());
+  }
   [[nodiscard]] bool isEditable(const Curve& curve) const;
-  // The shown curves that enter the box, and some that only come near.
-  [[nodiscard]] Curves shownNear(const cv::Rect2d& box) const;
+  [[nodiscard]] Curves shownNear(const cv::Rect2d& box) const { return state_.sheet().shownNear(box, setup()); }
   // Of the shown curves within `radius` that pass the filter; or null.
   [[nodiscard]] CurvePtr nearest(Point point, double radius, const Filter& filter) const;
 
@@ -64,21 +69,28 @@ class Document : public QObject {
   [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
   void setReadOnly(bool readOnly) { isReadOnly_ = readOnly; }
 
+  // Until the first edit it takes the model's classes, and if it is untouched all of the model.
+  void offer(const SavedModel& model);
+
   // From the engine. These are no edits: they follow from the marks.
   void settle(std::span<const Curve> snapped);
-  void replaceProposals(CurveStore proposals);
+  void takeAnswer(Proposals proposals, SharedKnowledge taught);
 
   [[nodiscard]] Curves selection() const;
+  [[nodiscard]] const Selection& selectedIds() const { return selection_; }
   [[nodiscard]] CurvePtr soleSelection() const;  // Null unless just one curve is selected.
-  [[nodiscard]] bool isSelected(Fingerprint id) const { return selection_.contains(id); }
+  [[nodiscard]] bool isSelected(Fingerprint id) const { return selection_->contains(id); }
   void select(const Curves& curves);
+
   // The class that new curves get.
   [[nodiscard]] const EdgeClass& currentClass() const;
   void setCurrentClass(const std::string& name);
 
  Q_SIGNALS:
   void edited(const limn::Curves& put);
-  void curvesChanged();  // By an edit or by the engine.
+  void questionChanged();  // By an edit, another slice or an offer: the engine has to answer again.
+  void curvesChanged();    // By those, or by the engine.
+  void sliceChanged();
   void selectionChanged();
   void currentClassChanged();
   void refused(const QString& reason);
@@ -89,16 +101,17 @@ class Document : public QObject {
   // Afterwards the edit holds what it replaced, and so undoes itself.
   void exchange(Edit& edit);
   CurvePtr exchange(Fingerprint id, const CurvePtr& curve);
+  void exchange(Setup& setup);
+  void show(int slice);
+  void announceQuestion();
 
-  std::shared_ptr<const ImageFile> image_;
+  std::shared_ptr<const ImageFile> file_;
+  Frozen state_;
+  std::shared_ptr<const TileSource> image_;
   Picture picture_;
-  ImageScale fileScale_;
-  Annotation head_;
-  CurveStore kept_;
-  CurveStore proposals_;
   Revision revision_;
   bool isReadOnly_ = false;
-  std::set<Fingerprint> selection_;
+  Selection selection_ = std::make_shared<std::set<Fingerprint>>();
   std::string currentClass_;
   QUndoStack history_;
 };

@@ -40,7 +40,8 @@ bool takesCurves(const EdgeClass& edgeClass) { return edgeClass.visible && !edge
 
 Fingerprint addNew(Edit& edit, const Document& document, Curve curve) {
   // Not the id that a proposal with these points has.
-  curve.id = fingerprintOf(curve.points, static_cast<Fingerprint>(curve.state) << 32U);
+  curve.id = fingerprintOf(curve.points, (static_cast<Fingerprint>(curve.state) << 32U) + document.slice());
+  curve.slice = document.slice();
   while (document.find(curve.id) || edit.curves.contains(curve.id)) {
     ++curve.id;
   }
@@ -140,12 +141,51 @@ Edit calibrate(const Document& document, const std::optional<Calibration>& calib
 
 Edit revertTo(const Document& document, const Annotation& earlier) {
   Edit edit{.text = Edits::tr("Revert"), .setup = earlier.setup};
-  for (const CurvePtr& curve : document.freeze().curves) {
+  for (const CurvePtr& curve : document.state().curves()) {
     edit.curves[curve->id] = nullptr;
   }
   for (const Curve& curve : earlier.curves) {
     edit.put(curve);
   }
+  return edit;
+}
+
+Edit changeStacking(const Document& document, std::optional<Stacking> stacking) {
+  const auto hasMarks = [&document](const auto& entry) { return document.hasMarks(entry.first) && entry.first > 0; };
+  if (std::ranges::any_of(document.state().sheets, hasMarks) ||
+      std::ranges::any_of(document.setup().areas, &Area::slice)) {
+    return {};
+  }
+  return changeSetup(document, Edits::tr("Change Channels"), [&stacking](Setup& setup) { setup.stacking = stacking; });
+}
+
+Edit startFrom(const Document& document, const QString& text, const SavedModel& model) {
+  Edit edit{.text = text, .setup = startingFrom(model, document.setup(), document.isUntouched())};
+  if (document.sliceCount() > 1) {
+    edit.setup->carried[document.slice()] = carriedTo(document.slice(), document.state().states());
+  }
+  for (const CurvePtr& proposal : document.isUntouched() ? document.proposals().all() : Curves()) {
+    edit.curves[proposal->id] = nullptr;  // Their classes may be gone.
+  }
+  return edit;
+}
+
+Edit importInto(const Document& document, const Annotation& imported) {
+  Edit edit{.text = Edits::tr("Import"), .setup = document.setup()};
+  Setup& setup = *edit.setup;
+  for (const Curve& curve : imported.curves) {
+    const auto sheet = document.state().sheets.find(curve.slice);
+    if (curve.state == CurveState::Proposed ||
+        (sheet != document.state().sheets.end() && sheet->second.kept.find(curve.id))) {
+      continue;
+    }
+    if (curve.isEdge()) {
+      setup.addClass(curve.label, imported.setup.classNamed(curve.label)->colour);
+    }
+    edit.put(curve);
+  }
+  std::ranges::copy_if(imported.setup.areas, std::back_inserter(setup.areas),
+                       [&document](const Area& area) { return std::ranges::count(document.setup().areas, area) == 0; });
   return edit;
 }
 
@@ -162,9 +202,11 @@ Edit changeClass(const Document& document, const std::string& name, const EdgeCl
   if (changed.name.empty() || (renames && document.setup().classNamed(changed.name) != nullptr)) {
     return {};
   }
-  Edit edit = changeSetup(document, Edits::tr("Change Class"),
-                          [&](Setup& setup) { std::ranges::replace(setup.classes, name, changed, &EdgeClass::name); });
-  for (const CurvePtr& curve : renames ? document.freeze().curves : Curves()) {
+  Edit edit = changeSetup(document, Edits::tr("Change Class"), [&](Setup& setup) {
+    setup.renameClass(name, changed.name);
+    std::ranges::replace(setup.classes, changed.name, changed, &EdgeClass::name);
+  });
+  for (const CurvePtr& curve : renames ? document.state().curves() : Curves()) {
     if (curve->label == name) {
       Curve renamed = *curve;
       renamed.label = changed.name;
@@ -178,9 +220,8 @@ Edit removeClass(const Document& document, const std::string& name) {
   if (document.setup().classes.size() == 1 || document.setup().classNamed(name)->locked) {
     return {};
   }
-  Edit edit = changeSetup(document, Edits::tr("Remove Class"),
-                          [&name](Setup& setup) { std::erase(setup.classes, EdgeClass(*setup.classNamed(name))); });
-  for (const CurvePtr& curve : document.freeze().curves) {
+  Edit edit = changeSetup(document, Edits::tr("Remove Class"), [&name](Setup& setup) { setup.renameClass(name, ""); });
+  for (const CurvePtr& curve : document.state().curves()) {
     if (curve->label == name && curve->isEdge()) {
       edit.curves[curve->id] = nullptr;
     }

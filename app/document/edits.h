@@ -32,6 +32,13 @@ Fingerprint addNew(Edit& edit, const Document& document, Curve curve);
 [[nodiscard]] Edit calibrate(const Document& document, const std::optional<Calibration>& calibration);
 [[nodiscard]] Edit revertTo(const Document& document, const Annotation& earlier);
 
+// Empty once a slice after the first has marks, which would then lie on another picture.
+[[nodiscard]] Edit changeStacking(const Document& document, std::optional<Stacking> stacking);
+// These throw Error if there would be too many classes.
+[[nodiscard]] Edit startFrom(const Document& document, const QString& text, const SavedModel& model);
+// All but its proposals, and what the document has already.
+[[nodiscard]] Edit importInto(const Document& document, const Annotation& imported);
+
 // These are empty if a name is blank or taken, or if no class would be left.
 [[nodiscard]] Edit addClass(const Document& document, const std::string& name);
 [[nodiscard]] Edit changeClass(const Document& document, const std::string& name, const EdgeClass& changed);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <QImage>
 #include <memory>
+#include <stop_token>
 
+#include "app/document/sheet.h"
 #include "app/formats/annotation.h"
 #include "app/formats/files.h"
 #include "app/images/image_file.h"
-#include "app/images/picture.h"
 
 namespace limn {
 
@@ -21,9 +23,8 @@ struct Origin {
 // All that is read from disk to start a document.
 struct OpenedImage {
   std::shared_ptr<const ImageFile> image;
-  Picture picture;
-  ImageScale scale;
-  Annotation annotation;
+  QImage overview;  // The pyramid's top patch, unless the image is huge.
+  Frozen state;
   Origin origin;
 };
 
@@ -33,9 +34,16 @@ class MissingImage : public FileError {
   using FileError::FileError;
 };
 
-// `path` is an image, which brings the annotation beside it, or an annotation, which names its
-// image unless `movedImage` does. Throws Error.
-[[nodiscard]] OpenedImage openForAnnotating(const QString& path, const QString& movedImage = {},
-                                            const std::stop_token& stop = {});
+// That of the annotation read from `path`.
+[[nodiscard]] QString imageOf(const Annotation& annotation, const QString& path);
+
+struct Opening {
+  QString path;          // An image, which brings the annotation beside it; or an annotation, which names its image
+  QString movedImage{};  // unless this does.
+  std::shared_ptr<const ImageFile> ready{};  // The image, if it was opened ahead.
+};
+
+// Throws Error.
+[[nodiscard]] OpenedImage openForAnnotating(const Opening& opening, const std::stop_token& stop = {});
 
 }  // namespace limn

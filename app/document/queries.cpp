@@ -60,7 +60,7 @@ CurvePtr nextToReview(const Document& document, const Curve* after) {
     return std::tuple(isPast, curve.probability, curve.id);
   };
   CurvePtr next;
-  for (const auto& [id, curve] : document.proposals().all()) {
+  for (const CurvePtr& curve : document.proposals().all()) {
     if ((!next || rankOf(*curve) < rankOf(*next)) && document.isEditable(*curve)) {
       next = curve;
     }

@@ -39,4 +39,11 @@ std::vector<Vault::Version> Vault::versions() const {
   return found;
 }
 
+std::unique_ptr<QLockFile> Vault::lock() const {
+  auto file = std::make_unique<QLockFile>(folder_.filePath("lock"));
+  file->setStaleLockTime(0);  // Only the death of its holder frees it.
+  // If no lock can be made at all, changes from outside are still noticed on saving.
+  return file->tryLock(0) || file->error() != QLockFile::LockFailedError ? std::move(file) : nullptr;
+}
+
 }  // namespace limn

@@ -2,6 +2,8 @@
 
 #include <QDateTime>
 #include <QDir>
+#include <QLockFile>
+#include <memory>
 
 namespace limn {
 
@@ -18,7 +20,10 @@ class Vault {
 
   explicit Vault(const QString& annotationPath);
 
-  [[nodiscard]] QString lockPath() const { return folder_.filePath("lock"); }
+  bool operator==(const Vault&) const = default;
+
+  // Null if another has it.
+  [[nodiscard]] std::unique_ptr<QLockFile> lock() const;
   // The user's latest work, for as long as the annotation file may lack any of it.
   [[nodiscard]] QString recoveryPath() const { return folder_.filePath("recovery.limn.json"); }
 

@@ -1,29 +1,14 @@
 #include "app/formats/annotation.h"
 
-#include <map>
+#include <set>
 
-#include "app/formats/built_in_model.h"
+#include "app/formats/files.h"
+#include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
-using CurvesById = std::map<Fingerprint, Curve>;
-
-void addUnderFreeId(CurvesById& curves, Curve curve) {
-  while (curves.contains(curve.id)) {
-    ++curve.id;
-  }
-  curves.emplace(curve.id, std::move(curve));
-}
-
-std::vector<Curve> inOrder(CurvesById&& curves) {
-  std::vector<Curve> list;
-  list.reserve(curves.size());
-  for (auto& [id, curve] : curves) {
-    list.push_back(std::move(curve));
-  }
-  return list;
-}
+constexpr size_t kMostCarryingSlices = 8;
 
 }  // namespace
 
@@ -38,12 +23,97 @@ const EdgeClass* Setup::classNamed(const std::string& name) const {
   return found == classes.end() ? nullptr : &*found;
 }
 
-Snapshot snapshotOf(const Annotation& annotation, std::shared_ptr<const TileSource> image) {
-  return {.image = std::move(image),
-          .model = sharedBuiltInModel(),
-          .marks = marksOf(annotation.curves),
-          .areas = annotation.setup.areas,
-          .settings = annotation.setup.settings};
+void Setup::addClass(const std::string& name, QColor colour) {
+  if (classNamed(name) == nullptr) {
+    require(countOf(classes) < kMostClasses, FileError::tr("the limit is %1 classes").arg(kMostClasses));
+    classes.push_back({name, colour.isValid() ? colour : classColour(countOf(classes))});
+  }
+}
+
+void Setup::renameClass(const std::string& from, const std::string& to) {
+  model = model.renamed(from, to);
+  for (auto& [slice, knowledge] : carried) {
+    knowledge = knowledge.renamed(from, to);
+  }
+  std::ranges::find(classes, from, &EdgeClass::name)->name = to;
+  std::erase_if(classes, [](const EdgeClass& some) { return some.name.empty(); });
+}
+
+std::vector<Area> Setup::areasOn(int slice) const {
+  std::vector<Area> found;
+  std::ranges::copy_if(areas, std::back_inserter(found), [slice](const Area& area) { return area.slice == slice; });
+  return found;
+}
+
+std::vector<int> Annotation::markedSlices() const {
+  std::set<int> marked;
+  for (const Curve& curve : curves) {
+    if (curve.state != CurveState::Proposed) {
+      marked.insert(curve.slice);
+    }
+  }
+  for (const Area& area : setup.areas) {
+    marked.insert(area.slice);
+  }
+  return {marked.begin(), marked.end()};
+}
+
+bool Annotation::isDone(int slice) const { return std::ranges::count(setup.areas, wholeImage(imageSize, slice)) > 0; }
+
+void Annotation::add(std::vector<Curve> more) {
+  const auto old = std::ssize(curves);
+  std::set<Fingerprint> added;
+  for (Curve& curve : more) {
+    while (std::ranges::binary_search(std::span(curves).first(old), curve.id, {}, &Curve::id) ||
+           !added.insert(curve.id).second) {
+      ++curve.id;
+    }
+    curves.push_back(std::move(curve));
+  }
+  std::ranges::sort(curves.begin() + old, curves.end(), {}, &Curve::id);
+  std::ranges::inplace_merge(curves, curves.begin() + old, {}, &Curve::id);
+}
+
+Summary summaryOf(const Annotation& annotation) {
+  const std::vector<int> marked = annotation.markedSlices();
+  if (std::ranges::count_if(marked, [&](int slice) { return annotation.isDone(slice); }) >= annotation.sliceCount) {
+    return {.state = WorkState::Done, .uncertainty = 0};
+  }
+  Summary summary{.state = marked.empty() ? WorkState::Untouched : WorkState::InProgress};
+  // The mean entropy along the curves. An image with none needs a look most of all.
+  double entropy = 1e-6;
+  double length = 1e-6;
+  for (const Curve& curve : annotation.curves) {
+    const double own = curve.isEdge() ? lengthOf(curve.points) : 0;
+    entropy += curve.state == CurveState::Proposed ? own * binaryEntropy(curve.probability) : 0;
+    length += own;
+  }
+  if (!annotation.slices.empty()) {
+    summary.uncertainty = std::round(1000 * entropy / length) / 1000;
+  }
+  return summary;
+}
+
+SharedKnowledge taughtBy(const Annotation& annotation) {
+  std::vector<SharedKnowledge> parts;
+  for (const auto& [slice, state] : annotation.slices) {
+    parts.push_back(state.taught);
+  }
+  return pooled(parts);
+}
+
+SharedKnowledge carriedTo(int slice, const std::map<int, SliceState>& slices) {
+  std::multimap<int, SharedKnowledge> byDistance;
+  for (const auto& [other, state] : slices) {
+    if (other != slice && !state.taught.empty()) {
+      byDistance.emplace(std::abs(other - slice), state.taught);
+    }
+  }
+  std::vector<SharedKnowledge> nearest;
+  for (auto entry = byDistance.begin(); entry != byDistance.end() && nearest.size() < kMostCarryingSlices; ++entry) {
+    nearest.push_back(entry->second);
+  }
+  return pooled(nearest);
 }
 
 bool settles(const Curve& found, const Curve& stroke) {
@@ -51,40 +121,19 @@ bool settles(const Curve& found, const Curve& stroke) {
          !stroke.stroke->isSettled;
 }
 
-void takeCurves(Annotation& annotation, std::span<const Curve> found) {
-  CurvesById curves;
-  for (Curve& curve : annotation.curves) {
-    if (curve.state != CurveState::Proposed) {
-      curves.emplace(curve.id, std::move(curve));
-    }
-  }
-  for (const Curve& curve : found) {
-    const auto old = curves.find(curve.id);
-    if (old == curves.end() && curve.state == CurveState::Proposed) {
-      curves.emplace(curve.id, curve);
-    } else if (old != curves.end() && settles(curve, old->second)) {
-      old->second = curve;
-    }
-  }
-  annotation.curves = inOrder(std::move(curves));
-  annotation.curvesAreCurrent = true;
-}
-
 int fitStrokes(Annotation& annotation) {
-  CurvesById curves;
+  std::vector<Curve> fitted;
   int outside = 0;
-  for (Curve& curve : annotation.curves) {
+  for (Curve& curve : std::exchange(annotation.curves, {})) {
     if (!curve.stroke) {
-      addUnderFreeId(curves, std::move(curve));
+      fitted.push_back(std::move(curve));
       continue;
     }
     const std::vector<Mark> parts = partsInside(marksOf({&curve, 1}).front(), annotation.imageSize);
     outside += parts.empty() ? 1 : 0;
-    for (const Mark& part : parts) {
-      addUnderFreeId(curves, curveOf(part));
-    }
+    std::ranges::transform(parts, std::back_inserter(fitted), curveOf);
   }
-  annotation.curves = inOrder(std::move(curves));
+  annotation.add(std::move(fitted));
   return outside;
 }
 

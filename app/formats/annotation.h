@@ -2,10 +2,14 @@
 
 #include <QColor>
 #include <QString>
+#include <map>
 
+#include "app/formats/shared_knowledge.h"
+#include "app/images/stacking.h"
+#include "engine/core/area.h"
 #include "engine/core/curve.h"
 #include "engine/measures/calibration.h"
-#include "engine/pipeline/snapshot.h"
+#include "engine/pipeline/settings.h"
 
 namespace limn {
 
@@ -23,35 +27,74 @@ struct EdgeClass {
 // The colour that the class with this number starts with.
 [[nodiscard]] QColor classColour(int index);
 
-// All of an annotation but its curves.
+// All that the user decides in an annotation, besides its curves.
 struct Setup {
   std::vector<EdgeClass> classes{{kDefaultLabel, classColour(0)}};  // At least one.
   std::vector<Area> areas{};
   Settings settings{};
   std::optional<Calibration> calibration{};  // The user's, which prevails over the image file's.
+  std::optional<Stacking> stacking{};        // Likewise.
+  SharedKnowledge model{};                   // What the image started from.
+  std::map<int, SharedKnowledge>
+      carried{};  // For a slice with marks, what the others had taught when it got the first.
 
   [[nodiscard]] const EdgeClass* classNamed(const std::string& name) const;
+  // Unless it is there. Throws Error if there would be too many.
+  void addClass(const std::string& name, QColor colour = {});
+  // In what was learned too. An empty `to` removes it.
+  void renameClass(const std::string& from, const std::string& to);
+  [[nodiscard]] std::vector<Area> areasOn(int slice) const;
+
   bool operator==(const Setup&) const = default;
 };
 
+// How far the engine has got with one slice.
+struct SliceState {
+  bool isCurrent = false;          // Its proposals and `taught` reflect the newest marks.
+  std::vector<bool> freshTiles{};  // Until then, the tiles that do.
+  SharedKnowledge taught{};        // By its own marks.
+
+  bool operator==(const SliceState&) const = default;
+};
+
 struct Annotation {
-  QString imagePath{};  // Empty for a plain file of marks.
+  QString imagePath{};
   cv::Size imageSize{};
+  int sliceCount = 1;
   std::vector<Curve> curves{};  // As the user saw them, in the order of their ids.
   Setup setup{};
-  bool curvesAreCurrent = false;  // Otherwise the engine has yet to catch up with them.
+  std::map<int, SliceState> slices{};
+
+  [[nodiscard]] bool isCurrent(int slice) const { return slices.contains(slice) && slices.at(slice).isCurrent; }
+  // Those on which the user has done anything, ascending.
+  [[nodiscard]] std::vector<int> markedSlices() const;
+  [[nodiscard]] bool isDone(int slice) const;
+  // Moves each to the next free id if its own is taken.
+  void add(std::vector<Curve> more);
 
   bool operator==(const Annotation&) const = default;
 };
 
-// What the engine needs to answer it, with the built-in model.
-[[nodiscard]] Snapshot snapshotOf(const Annotation& annotation, std::shared_ptr<const TileSource> image);
+enum class WorkState { Untouched, InProgress, Done };
+
+// For lists of images.
+struct Summary {
+  WorkState state = WorkState::Untouched;
+  std::optional<double> uncertainty{};  // From 0 to 1, once the engine has seen the image.
+
+  bool operator==(const Summary&) const = default;
+};
+
+// A stack is done when all its slices are.
+[[nodiscard]] Summary summaryOf(const Annotation& annotation);
+
+// By all its slices' own marks.
+[[nodiscard]] SharedKnowledge taughtBy(const Annotation& annotation);
+// By the nearest other slices.
+[[nodiscard]] SharedKnowledge carriedTo(int slice, const std::map<int, SliceState>& slices);
 
 // Whether the engine's curve is the snapped course that a stroke is waiting for.
 [[nodiscard]] bool settles(const Curve& found, const Curve& stroke);
-
-// Settles the strokes and replaces the proposals.
-void takeCurves(Annotation& annotation, std::span<const Curve> found);
 
 // Cuts strokes at the image's border, and returns how many lay wholly outside it.
 int fitStrokes(Annotation& annotation);

@@ -1,29 +1,61 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/files.h"
 #include "app/formats/geojson.h"
+#include "app/formats/knowledge_json.h"
+#include "app/formats/setup_json.h"
 
 namespace limn {
 namespace {
 
+QJsonArray slicesOf(const Annotation& annotation) {
+  QJsonArray list;
+  for (const auto& [slice, state] : annotation.slices) {
+    QJsonObject json{{"slice", slice}, {"curvesAreCurrent", state.isCurrent}, {"taught", jsonOf(state.taught)}};
+    if (!state.freshTiles.empty()) {
+      QString digits;
+      std::transform(state.freshTiles.begin(), state.freshTiles.end(), std::back_inserter(digits),
+                     [](bool isFresh) { return isFresh ? '1' : '0'; });
+      json["freshTiles"] = digits;
+    }
+    list.append(json);
+  }
+  return list;
+}
+
+QJsonArray carriedIn(const Setup& setup) {
+  QJsonArray list;
+  for (const auto& [slice, knowledge] : setup.carried) {
+    QJsonObject json = jsonOf(knowledge);
+    json["slice"] = slice;
+    list.append(json);
+  }
+  return list;
+}
+
+QJsonObject jsonOf(const Summary& summary) {
+  QJsonObject json{{"state", kWorkStateNames[static_cast<int>(summary.state)]}};
+  if (summary.uncertainty) {
+    json["uncertainty"] = *summary.uncertainty;
+  }
+  return json;
+}
+
 QJsonObject headOf(const Annotation& annotation, const QString& path) {
   const Setup& setup = annotation.setup;
-  QJsonArray classes;
-  for (const EdgeClass& edgeClass : setup.classes) {
-    classes.append(QJsonObject{{"name", QString::fromStdString(edgeClass.name)},
-                               {"colour", edgeClass.colour.name()},
-                               {"visible", edgeClass.visible},
-                               {"locked", edgeClass.locked}});
-  }
-  const QString image = realFolderOf(annotation.imagePath).filePath(QFileInfo(annotation.imagePath).fileName());
   QJsonObject head{{"version", kAnnotationVersion},
-                   {"image", QJsonObject{{"path", realFolderOf(path).relativeFilePath(image)},
+                   {"image", QJsonObject{{"path", referenceTo(annotation.imagePath, path)},
                                          {"width", annotation.imageSize.width},
-                                         {"height", annotation.imageSize.height}}},
-                   {"settings", QJsonObject{{"sensitivity", setup.settings.sensitivity},
-                                            {"shortest", setup.settings.shortest},
-                                            {"denoise", setup.settings.denoise}}},
-                   {"classes", classes},
-                   {"curvesAreCurrent", annotation.curvesAreCurrent}};
+                                         {"height", annotation.imageSize.height},
+                                         {"slices", annotation.sliceCount}}},
+                   {"summary", jsonOf(summaryOf(annotation))},
+                   {"settings", jsonOf(setup.settings)},
+                   {"classes", jsonOf(setup.classes)},
+                   {"model", jsonOf(setup.model)},
+                   {"carried", carriedIn(setup)},
+                   {"slices", slicesOf(annotation)}};
+  if (setup.stacking) {
+    head["stacking"] = QJsonObject{{"channels", setup.stacking->channels}, {"stride", setup.stacking->stride}};
+  }
   if (setup.calibration) {
     head["pixel"] = QJsonObject{{"width", setup.calibration->width},
                                 {"height", setup.calibration->height},
@@ -69,13 +101,7 @@ QByteArray annotationText(const QString& path, const Annotation& annotation) {
 }
 
 void requireReplaceable(const QString& path, cv::Size imageSize) {
-  try {
-    if (QFileInfo(path).size() > 0) {
-      requireSize(readAnnotation(path), path, imageSize);
-    }
-  } catch (const Error& error) {
-    throw Error(FileError::tr("%1, so it is not overwritten").arg(error.what()).toStdString());
-  }
+  requireReplaceable(path, [&] { requireSize(readAnnotation(path), path, imageSize); });
 }
 
 void writeAnnotation(const QString& path, const Annotation& annotation) {

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <QStringList>
 #include <memory>
 
 namespace limn {
 
 struct Model;
+enum class Preset;
+
+inline const QStringList kPresetNames{"default", "paper", "thorough"};
 
 // Made on first use, from the weights inside the program.
-[[nodiscard]] std::shared_ptr<const Model> sharedBuiltInModel();
+[[nodiscard]] std::shared_ptr<const Model> sharedModel(Preset preset);
 
 }  // namespace limn

@@ -1,8 +1,6 @@
 #include "app/formats/field_tiff.h"
 
 #include <QDir>
-#include <QTemporaryDir>
-#include <filesystem>
 #include <future>
 
 #include "app/formats/files.h"
@@ -15,15 +13,11 @@ namespace {
 constexpr std::array kBandNames{"I", "Vx", "Vy"};
 constexpr int kLeastStripPixels = 1 << 19;  // Enough tiles to keep the threads busy.
 
-FileError cannotWrite(const QString& path, const QString& reason) {
-  return {path, FileError::tr("cannot write it (%1)").arg(reason)};
-}
-
 GDALDatasetUniquePtr createTiff(const QString& file, const TileSource& image) {
   const std::array<const char*, 4> options{"INTERLEAVE=BAND", "PHOTOMETRIC=MINISBLACK", "BIGTIFF=IF_NEEDED", nullptr};
-  GDALDatasetUniquePtr tiff(GdalScope::tiffDriver().Create(GdalScope::nameOf(file), image.size().width,
-                                                           image.size().height, 3 * image.channels(), GDT_Float32,
-                                                           const_cast<char**>(options.data())));
+  GDALDatasetUniquePtr tiff(GdalScope::driver("GTiff").Create(GdalScope::nameOf(file), image.size().width,
+                                                              image.size().height, 3 * image.channels(), GDT_Float32,
+                                                              const_cast<char**>(options.data())));
   for (int band = 0; tiff && band < tiff->GetRasterCount(); ++band) {
     tiff->GetRasterBand(band + 1)->SetDescription(kBandNames.at(band % 3));
     tiff->GetRasterBand(band + 1)->SetNoDataValue(std::numeric_limits<double>::quiet_NaN());
@@ -31,7 +25,7 @@ GDALDatasetUniquePtr createTiff(const QString& file, const TileSource& image) {
   return tiff;
 }
 
-void writeStrip(GDALDataset& tiff, const QString& path, int top, const std::vector<DerivativeField>& fields) {
+void writeStrip(GDALDataset& tiff, int top, const std::vector<DerivativeField>& fields) {
   const GdalScope scope;
   int number = 0;
   for (const DerivativeField& field : fields) {
@@ -40,29 +34,14 @@ void writeStrip(GDALDataset& tiff, const QString& path, int top, const std::vect
       if (band.RasterIO(GF_Write, 0, top, plane.cols, plane.rows, plane.data, plane.cols, plane.rows, GDT_Float32, 0, 0,
                         nullptr) != CE_None ||
           band.FlushCache() != CE_None) {
-        throw cannotWrite(path, GdalScope::lastError());
+        throw Error(CPLGetLastErrorMsg());
       }
     }
   }
 }
 
-}  // namespace
-
-void writeDerivatives(const QString& path, const TileSource& image, const FlowSettings& settings,
-                      const std::function<void(double)>& progress, const std::stop_token& stop) {
-  const FieldEstimator estimator(image, parametersFor(settings, measureNoise(image)));
-  // GDAL writes by name, so the file is made in a folder of its own beside its place.
-  const QTemporaryDir scratch(QFileInfo(path).dir().filePath(".limn-XXXXXX"));
-  if (!scratch.isValid()) {
-    throw cannotWrite(path, scratch.errorString());
-  }
-  const QFile unfinished(scratch.filePath("field.tif"));
-  const GdalScope scope;
-  GDALDatasetUniquePtr tiff = createTiff(unfinished.fileName(), image);
-  if (!tiff) {
-    throw cannotWrite(path, GdalScope::lastError());
-  }
-
+void writeStrips(GDALDataset& tiff, const TileSource& image, const FieldEstimator& estimator,
+                 const std::function<void(double)>& progress, const std::stop_token& stop) {
   const int tileHeight = estimator.tilesIn({0, 0, 1, 1}).front().height;
   const int height = tileHeight * std::max(kLeastStripPixels / image.size().width / tileHeight, 1);
   std::future<void> writing = std::async(std::launch::deferred, [] {});
@@ -71,19 +50,23 @@ void writeDerivatives(const QString& path, const TileSource& image, const FlowSe
     std::vector<DerivativeField> fields =
         estimator.estimate(cv::Rect(0, top, image.size().width, height) & image.bounds(), stop);
     writing.get();
-    writing = std::async(std::launch::async, writeStrip, std::ref(*tiff), path, top, std::move(fields));
+    writing = std::async(std::launch::async, writeStrip, std::ref(tiff), top, std::move(fields));
   }
   writing.get();
-  CPLErrorReset();
-  tiff.reset();
-  if (CPLGetLastErrorType() >= CE_Failure) {
-    throw cannotWrite(path, GdalScope::lastError());
-  }
-  std::error_code failure;
-  std::filesystem::rename(unfinished.filesystemFileName(), QFile(path).filesystemFileName(), failure);
-  if (failure) {
-    throw cannotWrite(path, QString::fromStdString(failure.message()));
-  }
+}
+
+}  // namespace
+
+void writeDerivatives(const QString& path, const TileSource& image, const FlowSettings& settings,
+                      const std::function<void(double)>& progress, const std::stop_token& stop) {
+  const FieldEstimator estimator(image, parametersFor(settings, measureNoise(image)));
+  writeByName(path, {}, [&](const QString& name) {
+    const GdalScope scope;
+    GDALDatasetUniquePtr tiff = createTiff(name, image);
+    require(tiff != nullptr, GdalScope::lastError());
+    writeStrips(*tiff, image, estimator, progress, stop);
+    closeWritten(std::move(tiff));
+  });
   progress(1);
 }
 

@@ -2,7 +2,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
-#include <QSaveFile>
+#include <QTemporaryDir>
 #include <filesystem>
 
 namespace limn {
@@ -38,12 +38,27 @@ QDir realFolderOf(const QString& path) {
   return folder.exists() ? QDir(folder.canonicalPath()) : folder;
 }
 
-void writeAtomically(const QString& path, const QByteArray& bytes) {
-  QSaveFile file(path);
-  // commit() alone does not notice a failed buffered write, and would leave an empty file.
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
-    throw FileError(path, FileError::tr("cannot write it (%1)").arg(file.errorString()));
+QString referenceTo(const QString& path, const QString& from) {
+  return realFolderOf(from).relativeFilePath(realFolderOf(path).filePath(QFileInfo(path).fileName()));
+}
+
+void AtomicFile::append(const QByteArray& bytes) {
+  check((file_.isOpen() || file_.open(QIODevice::WriteOnly)) && file_.write(bytes) == bytes.size());
+}
+
+// QSaveFile's commit alone does not notice a failed buffered write, and would leave an empty file.
+void AtomicFile::commit() { check(file_.flush() && file_.commit()); }
+
+void AtomicFile::check(bool hasWorked) const {
+  if (!hasWorked) {
+    throw FileError(file_.fileName(), FileError::tr("cannot write it (%1)").arg(file_.errorString()));
   }
+}
+
+void writeAtomically(const QString& path, const QByteArray& bytes) {
+  AtomicFile file(path);
+  file.append(bytes);
+  file.commit();
 }
 
 void refuseToOverwrite(const QString& output, const QStringList& inputs) {
@@ -53,6 +68,73 @@ void refuseToOverwrite(const QString& output, const QStringList& inputs) {
       throw FileError(output, FileError::tr("this is an input; choose another name for the output"));
     }
   }
+}
+
+FileError damagedImage(const QString& path, const QString& detail) {
+  return {path, FileError::tr("the image is damaged or truncated (%1)").arg(detail)};
+}
+
+QString otherSize(cv::Size made, cv::Size image) {
+  return FileError::tr("it was made on an image of %1 x %2 pixels, and this one has %3 x %4")
+      .arg(made.width)
+      .arg(made.height)
+      .arg(image.width)
+      .arg(image.height);
+}
+
+void require(bool condition, const QString& problem) {
+  if (!condition) {
+    throw Error(problem.toStdString());
+  }
+}
+
+QByteArray readWhole(const QString& path, int mostMegabytes) {
+  QFile file(path);
+  openForReading(file);
+  if (file.size() > qint64{mostMegabytes} << 20) {
+    throw FileError(path, FileError::tr("the file is over the limit of %1 MB").arg(mostMegabytes));
+  }
+  return file.readAll();
+}
+
+void writeByName(const QString& path, const QStringList& inputs, const std::function<void(const QString&)>& write) {
+  const QFileInfo target(path);
+  try {
+    const QTemporaryDir scratch(target.absoluteDir().filePath(".limn-XXXXXX"));
+    require(scratch.isValid(), scratch.errorString());
+    write(scratch.filePath(target.fileName()));
+    QStringList names = QDir(scratch.path()).entryList(QDir::Files | QDir::Hidden);
+    for (const QString& name : names) {
+      refuseToOverwrite(target.dir().filePath(name), inputs);
+    }
+    // The file itself comes last: once it is there, so is all that it needs.
+    std::stable_partition(names.begin(), names.end(),
+                          [&target](const QString& name) { return name != target.fileName(); });
+    for (const QString& name : names) {
+      std::error_code failure;
+      std::filesystem::rename(QFile(scratch.filePath(name)).filesystemFileName(),
+                              QFile(target.dir().filePath(name)).filesystemFileName(), failure);
+      require(!failure, QString::fromStdString(failure.message()));
+    }
+  } catch (const FileError&) {
+    throw;
+  } catch (const Error& error) {
+    throw FileError(path, FileError::tr("cannot write it (%1)").arg(error.what()));
+  }
+}
+
+void requireReplaceable(const QString& path, const std::function<void()>& read) {
+  try {
+    if (QFileInfo(path).size() > 0) {
+      read();
+    }
+  } catch (const Error& error) {
+    throw Error(FileError::tr("%1, so it is not overwritten").arg(error.what()).toStdString());
+  }
+}
+
+QString siblingOf(const QString& path, const QString& suffix) {
+  return QFileInfo(path).dir().filePath(QFileInfo(path).completeBaseName() + suffix);
 }
 
 }  // namespace limn

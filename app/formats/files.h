@@ -4,6 +4,9 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QFile>
+#include <QSaveFile>
+#include <functional>
+#include <opencv2/core/types.hpp>
 
 #include "engine/core/error.h"
 
@@ -16,9 +19,30 @@ class FileError : public Error {
   FileError(const QString& path, const QString& problem);
 };
 
+[[nodiscard]] FileError damagedImage(const QString& path, const QString& detail);
+// The problem with something that was made on an image of another size.
+[[nodiscard]] QString otherSize(cv::Size made, cv::Size image);
+
+// Throws Error with that text unless the condition holds.
+void require(bool condition, const QString& problem);
+
+// Returns work(), and puts the file's name before any Error that has none.
+template <typename Work>
+auto naming(const QString& path, const Work& work) {
+  try {
+    return work();
+  } catch (const FileError&) {
+    throw;
+  } catch (const Error& error) {
+    throw FileError(path, error.what());
+  }
+}
+
 // Throws unless `file` is an ordinary, readable file with something in it.
 void openForReading(QFile& file);
 
+// Throws as openForReading does, or if the file is larger.
+[[nodiscard]] QByteArray readWhole(const QString& path, int mostMegabytes);
 // Empty if it cannot be read.
 [[nodiscard]] QByteArray contentsOf(const QString& path);
 [[nodiscard]] QByteArray digestOf(const QByteArray& bytes);
@@ -26,8 +50,34 @@ void openForReading(QFile& file);
 // With links resolved, so that ".." in a relative reference leads where the system takes it.
 [[nodiscard]] QDir realFolderOf(const QString& path);
 
-// Either the whole new file takes the place of the old, or the old one stays as it was.
+// How a file at `from` refers to `path`, wherever the two are moved together.
+[[nodiscard]] QString referenceTo(const QString& path, const QString& from);
+
+// Either the whole new file takes the place of the old, or the old one stays as it was. Throws FileError.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const QString& path) : file_(path) {}
+
+  void append(const QByteArray& bytes);
+  void commit();
+
+ private:
+  void check(bool hasWorked) const;
+
+  QSaveFile file_;
+};
+
 void writeAtomically(const QString& path, const QByteArray& bytes);
+
+// The same for libraries that write by name. `write` is given a name in a folder of its own, and may
+// throw Error. All that it makes there is then moved beside `path`, unless it would replace an input.
+void writeByName(const QString& path, const QStringList& inputs, const std::function<void(const QString& name)>& write);
+
+// Throws if there is a file at `path` and `read` throws: what Limn cannot read, it must not destroy.
+void requireReplaceable(const QString& path, const std::function<void()>& read);
+
+// In the same folder, with another suffix.
+[[nodiscard]] QString siblingOf(const QString& path, const QString& suffix);
 
 // Throws if writing to `output` would destroy one of `inputs`, under whatever name.
 void refuseToOverwrite(const QString& output, const QStringList& inputs);

@@ -13,19 +13,21 @@ constexpr int kHexadecimal = 16;
 
 Error problem(const QString& text) { return Error{text.toStdString()}; }
 
-bool isAbsent(const QJsonValue& value) { return value.isUndefined() || value.isNull(); }
-
 Point pointOf(const QJsonValue& position) {
   const Point point(position[0].toDouble(NAN), position[1].toDouble(NAN));
   if (!(std::abs(point.x) <= kLargestCoordinate && std::abs(point.y) <= kLargestCoordinate)) {
-    throw problem(FileError::tr("each position must be two numbers, x and y in pixels"));
+    throw problem(FileError::tr("each position must be two numbers, x and y"));
   }
   return point;
 }
 
+}  // namespace
+
 Polyline lineOf(const QJsonValue& positions) {
   Polyline line;
-  for (const auto& position : positions.toArray()) {
+  const QJsonArray list = positions.toArray();
+  line.reserve(list.size());
+  for (const auto& position : list) {
     line.push_back(pointOf(position));
   }
   if (line.empty()) {
@@ -34,33 +36,17 @@ Polyline lineOf(const QJsonValue& positions) {
   return line;
 }
 
-QByteArray compact(const QJsonObject& object) { return QJsonDocument(object).toJson(QJsonDocument::Compact); }
+QJsonArray positionsOf(const Polyline& line) {
+  QJsonArray positions;
+  for (const Point point : line) {
+    positions.append(QJsonArray{point.x, point.y});
+  }
+  return positions;
+}
 
-}  // namespace
-
-QJsonObject readFeatureCollection(const QString& path) {
-  QFile file(path);
-  openForReading(file);
-  if (file.size() > qint64{kMostJsonMegabytes} << 20) {
-    throw FileError(path, FileError::tr("the file is over the limit of %1 MB").arg(kMostJsonMegabytes));
-  }
-  const QByteArray bytes = file.readAll();
-  QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-  const QByteArray text = QString(decoder(bytes)).toUtf8();
-  if (decoder.hasError()) {
-    throw FileError(path, FileError::tr("this is not UTF-8 text"));
-  }
-  QJsonParseError error{};
-  QJsonObject root = QJsonDocument::fromJson(text, &error).object();
-  if (error.error != QJsonParseError::NoError) {
-    throw FileError(path, FileError::tr("the JSON is damaged at line %1 (%2)")
-                              .arg(text.left(error.offset).count('\n') + 1)
-                              .arg(error.errorString()));
-  }
-  if (root.value("type") != "FeatureCollection" || !root.value("features").isArray()) {
-    throw FileError(path, FileError::tr("this is not a GeoJSON FeatureCollection"));
-  }
-  return root;
+QByteArray digitsOf(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data()};
 }
 
 FeatureCollection::FeatureCollection(QJsonObject members) {
@@ -68,16 +54,17 @@ FeatureCollection::FeatureCollection(QJsonObject members) {
   text_ = compact(members).chopped(1) + R"(,"features":[)";
 }
 
-void FeatureCollection::addLine(const Polyline& line, const QJsonObject& properties) {
-  line.size() == 1 ? add("Point", 0, line, properties) : add("LineString", 1, line, properties);
+void FeatureCollection::addLine(const Polyline& line, const QJsonObject& properties, const QByteArray& extra) {
+  line.size() == 1 ? add("Point", 0, line, properties, extra) : add("LineString", 1, line, properties, extra);
 }
 
 void FeatureCollection::addPolygon(const Polyline& outline, const QJsonObject& properties) {
-  add("Polygon", 2, outline, properties);
+  add("Polygon", 2, outline, properties, {});
 }
 
 // Positions are nearly all of a large file, and as QJsonArrays they take ten times as long to write.
-void FeatureCollection::add(const char* type, int depth, const Polyline& points, const QJsonObject& properties) {
+void FeatureCollection::add(const char* type, int depth, const Polyline& points, const QJsonObject& properties,
+                            const QByteArray& extra) {
   text_.append(text_.endsWith('[') ? "\n" : ",\n")
       .append(R"({"type":"Feature","properties":)")
       .append(compact(properties));
@@ -91,13 +78,7 @@ void FeatureCollection::add(const char* type, int depth, const Polyline& points,
     text_.append("],");
   }
   text_.chop(1);
-  text_.append(depth, ']').append("}}");
-}
-
-void require(bool condition, const QString& problem) {
-  if (!condition) {
-    throw Error(problem.toStdString());
-  }
+  text_.append(depth, ']').append(extra).append("}}");
 }
 
 std::vector<Polyline> linesOf(const QJsonObject& feature) {
@@ -130,7 +111,7 @@ Polyline outlineOf(const QJsonObject& feature) {
 QJsonObject propertiesOf(const Curve& curve) {
   return {{"id", QString::number(curve.id, kHexadecimal)},
           {"state", kStateNames[static_cast<int>(curve.state)]},
-          {"probability", std::round(curve.probability * 1000.0) / 1000},
+          {"probability", probabilityOf(curve)},
           {"label", QString::fromStdString(curve.label)},
           {"slice", curve.slice}};
 }
@@ -148,44 +129,6 @@ Curve curveOf(const QJsonObject& feature) {
           .label = labelIn(properties),
           .slice = wholeNumberIn(properties, "slice", 0),
           .teaching = teachingIn(properties)};
-}
-
-double numberIn(const QJsonObject& object, const QString& key, double fallback, double least, double most) {
-  const double number = isAbsent(object[key]) ? fallback : object[key].toDouble(NAN);
-  if (!(number >= least && number <= most)) {
-    throw problem(FileError::tr("\"%1\" must be a number from %2 to %3").arg(key).arg(least).arg(most));
-  }
-  return number;
-}
-
-int wholeNumberIn(const QJsonObject& object, const QString& key, int fallback) {
-  const int number = isAbsent(object[key]) ? fallback : object[key].toInt(-1);
-  if (number < 0) {
-    throw problem(FileError::tr("\"%1\" must be a whole number, 0 or more").arg(key));
-  }
-  return number;
-}
-
-bool flagIn(const QJsonObject& object, const QString& key, bool fallback) {
-  if (!isAbsent(object[key]) && !object[key].isBool()) {
-    throw problem(FileError::tr("\"%1\" must be true or false").arg(key));
-  }
-  return object[key].toBool(fallback);
-}
-
-QString textIn(const QJsonObject& object, const QString& key, const QString& fallback) {
-  if (!isAbsent(object[key]) && !object[key].isString()) {
-    throw problem(FileError::tr("\"%1\" must be text").arg(key));
-  }
-  return object[key].toString(fallback);
-}
-
-int choiceIn(const QJsonObject& object, const QString& key, const QStringList& names, int fallback) {
-  const auto index = isAbsent(object[key]) ? fallback : names.indexOf(object[key].toString());
-  if (index < 0) {
-    throw problem(FileError::tr("\"%1\" must be one of %2").arg(key, names.join(", ")));
-  }
-  return static_cast<int>(index);
 }
 
 Fingerprint idIn(const QJsonObject& properties) {
@@ -207,6 +150,28 @@ std::string labelIn(const QJsonObject& properties) {
 
 Teaching teachingIn(const QJsonObject& properties) {
   return static_cast<Teaching>(choiceIn(properties, "teaching", kTeachingNames, 0));
+}
+
+QString kindOf(const QJsonObject& feature) { return feature["properties"]["kind"].toString().trimmed().toLower(); }
+
+std::vector<Mark> marksIn(const QJsonObject& feature, int& count) {
+  const QJsonObject properties = feature["properties"].toObject();
+  const QString kind = kindOf(feature);
+  require(kind == "edge" || kind == "not-edge",
+          FileError::tr(R"(properties.kind must be "edge" or "not-edge", not "%1")").arg(kind.left(40)));
+  std::vector<Mark> marks;
+  for (Polyline& line : linesOf(feature)) {
+    require(++count <= kMostStrokes, FileError::tr("the limit is %1 strokes").arg(kMostStrokes));
+    marks.push_back({.kind = kind == "edge" ? MarkKind::Edge : MarkKind::NotEdge,
+                     .points = std::move(line),
+                     .exact = flagIn(properties, "exact", false),
+                     .reach = numberIn(properties, "reach", Mark::kDefaultReach, 1, Mark::kLargestReach),
+                     .pinned = {flagIn(properties, "pinnedStart", false), flagIn(properties, "pinnedEnd", false)},
+                     .label = labelIn(properties),
+                     .slice = wholeNumberIn(properties, "slice", 0),
+                     .teaching = teachingIn(properties)});
+  }
+  return marks;
 }
 
 }  // namespace limn

@@ -1,21 +1,20 @@
-// GeoJSON in pixel coordinates: the part that marks files, annotations and exports share.
+// GeoJSON: the part that marks files, annotations and exports share.
 #pragma once
 
 #include <QJsonArray>
 #include <QJsonObject>
 
+#include "app/formats/json.h"
 #include "engine/core/curve.h"
 
 namespace limn {
 
-inline constexpr int kMostJsonMegabytes = 2000;
+inline constexpr int kMostStrokes = 100'000;
 inline constexpr double kLargestCoordinate = 1e9;
-
-// The top-level object of a FeatureCollection. Throws FileError.
-[[nodiscard]] QJsonObject readFeatureCollection(const QString& path);
 
 inline const QStringList kStateNames{"drawn", "proposed", "accepted", "rejected"};
 inline const QStringList kTeachingNames{"full", "bulk", "none"};
+inline const QStringList kWorkStateNames{"untouched", "in progress", "done"};
 inline const QStringList kAreaNames{"checked", "excluded", "limit"};
 
 // Builds the text of one, with `members` at its top level and a feature on each line.
@@ -23,38 +22,40 @@ class FeatureCollection {
  public:
   explicit FeatureCollection(QJsonObject members = {});
 
-  // A line of one point is a Point.
-  void addLine(const Polyline& line, const QJsonObject& properties);
+  // A line of one point is a Point. `extra` is more members of the geometry, each after a comma.
+  void addLine(const Polyline& line, const QJsonObject& properties, const QByteArray& extra = {});
   void addPolygon(const Polyline& outline, const QJsonObject& properties);
   [[nodiscard]] QByteArray text() && { return std::move(text_.append("\n]}\n")); }
 
  private:
-  void add(const char* type, int depth, const Polyline& points, const QJsonObject& properties);
+  void add(const char* type, int depth, const Polyline& points, const QJsonObject& properties, const QByteArray& extra);
 
   QByteArray text_;
 };
 
-// Throws Error with that text unless the condition holds.
-void require(bool condition, const QString& problem);
+// The fewest that give the number back, in any locale.
+[[nodiscard]] QByteArray digitsOf(double value);
 
+[[nodiscard]] QJsonArray positionsOf(const Polyline& line);
+// The inverse, for at least one position. Throws Error.
+[[nodiscard]] Polyline lineOf(const QJsonValue& positions);
 // The lines of a Point, LineString or MultiLineString. Throws Error.
 [[nodiscard]] std::vector<Polyline> linesOf(const QJsonObject& feature);
 
 // Of a Polygon without holes.
 [[nodiscard]] Polyline outlineOf(const QJsonObject& feature);
 
+// To three places.
+[[nodiscard]] inline double probabilityOf(const Curve& curve) { return std::round(curve.probability * 1000.0) / 1000; }
 [[nodiscard]] QJsonObject propertiesOf(const Curve& curve);
 // The inverse. Throws Error.
 [[nodiscard]] Curve curveOf(const QJsonObject& feature);
 
-// A member that may be absent or null, but must otherwise be of the right type. Throws Error.
-[[nodiscard]] double numberIn(const QJsonObject& object, const QString& key, double fallback, double least,
-                              double most);
-[[nodiscard]] int wholeNumberIn(const QJsonObject& object, const QString& key, int fallback);
-[[nodiscard]] bool flagIn(const QJsonObject& object, const QString& key, bool fallback);
-[[nodiscard]] QString textIn(const QJsonObject& object, const QString& key, const QString& fallback = {});
-// Its index among `names`.
-[[nodiscard]] int choiceIn(const QJsonObject& object, const QString& key, const QStringList& names, int fallback);
+// In lower case; empty if it has none.
+[[nodiscard]] QString kindOf(const QJsonObject& feature);
+// The strokes of a feature whose kind is edge or not-edge. `count` holds how many came before. Throws Error.
+[[nodiscard]] std::vector<Mark> marksIn(const QJsonObject& feature, int& count);
+
 [[nodiscard]] Fingerprint idIn(const QJsonObject& properties);
 [[nodiscard]] std::string labelIn(const QJsonObject& properties);
 [[nodiscard]] Teaching teachingIn(const QJsonObject& properties);

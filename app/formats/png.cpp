@@ -6,13 +6,13 @@
 
 namespace limn {
 
-void writePng(const QString& path, const QImage& image) {
+QByteArray pngOf(const QImage& image) {
   constexpr int kQuickCompression = 70;
   QBuffer buffer;
-  if (!image.save(&buffer, "png", kQuickCompression)) {
-    throw FileError(path, FileError::tr("cannot encode the picture as PNG"));
-  }
-  writeAtomically(path, buffer.data());
+  require(image.save(&buffer, "png", kQuickCompression), FileError::tr("cannot encode the picture as PNG"));
+  return buffer.data();
 }
+
+void writePng(const QString& path, const QImage& image) { writeAtomically(path, pngOf(image)); }
 
 }  // namespace limn

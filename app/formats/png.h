@@ -4,6 +4,8 @@
 
 namespace limn {
 
+// Throws Error.
+[[nodiscard]] QByteArray pngOf(const QImage& image);
 // Atomically. Throws FileError.
 void writePng(const QString& path, const QImage& image);
 

@@ -1,18 +1,19 @@
 #pragma once
 
 #include <gdal_priv.h>
+#include <ogr_spatialref.h>
 
 #include <QString>
 
 namespace limn {
 
-// Hold one around any use of GDAL. It readies the TIFF driver, and keeps GDAL's complaints off the
-// terminal so that they can go into one message.
+// Hold one around any use of GDAL. It readies the few drivers that Limn uses, and keeps GDAL's
+// complaints off the terminal so that they can go into one message.
 class GdalScope {
  public:
   GdalScope();
 
-  [[nodiscard]] static GDALDriver& tiffDriver();
+  [[nodiscard]] static GDALDriver& driver(const char* name);
   [[nodiscard]] static QString lastError() { return CPLGetLastErrorMsg(); }
   // Absolute, since GDAL takes some relative names for addresses or options.
   [[nodiscard]] static QByteArray nameOf(const QString& path);
@@ -20,5 +21,16 @@ class GdalScope {
  private:
   CPLErrorHandlerPusher quiet_{CPLQuietErrorHandler};
 };
+
+// For reading. Null on failure.
+[[nodiscard]] GDALDatasetUniquePtr openWith(std::vector<const char*> drivers, const QByteArray& name, unsigned kind);
+
+// Finishes writing it. Throws Error if that, or anything since the scope began, has failed.
+void closeWritten(GDALDatasetUniquePtr dataset);
+
+// From a code, a URN or WKT, never from a file or the network. Empty if it is none of those.
+[[nodiscard]] OGRSpatialReference systemNamed(const std::string& name);
+// Empty for no system.
+[[nodiscard]] std::string wktOf(const OGRSpatialReference* system);
 
 }  // namespace limn

@@ -1,26 +1,56 @@
 #pragma once
 
 #include <QStringList>
+#include <functional>
+#include <map>
 #include <memory>
-#include <optional>
+#include <mutex>
 
+#include "app/images/georeference.h"
+#include "app/images/microscopy.h"
 #include "engine/core/tile_source.h"
-#include "engine/measures/calibration.h"
 
 namespace limn {
 
-inline constexpr int kMostMegapixels = 200;
+inline constexpr int kMostMegapixels = 1000;        // Of a TIFF, which is read by window.
+inline constexpr int kMostDecodedMegapixels = 200;  // Of the other formats, which are held whole.
 inline constexpr int kMostChannels = 64;
+inline constexpr int kMostPages = 50'000;
 
-// What a file says about the size of its pixels.
-struct ImageScale {
-  std::optional<Calibration> measured;  // By an instrument, or on a map.
-  std::optional<Calibration> printed;   // Right for a scan, but meaningless for a photograph.
+// What a file says of itself. All is of the upright image.
+struct ImageFacts {
+  QString path;
+  cv::Size size;
+  int pages = 1;
+  int bands = 1;  // In each page, without alpha or a palette.
+  Orientation orientation{};
+  Acquisition acquisition{};
+  std::optional<Calibration> printed{};       // Right for a scan, but meaningless for a photograph.
+  std::shared_ptr<const Georeference> map{};  // May be null.
+
+  // By an instrument, or on a map; otherwise a pixel is its own unit.
+  [[nodiscard]] Calibration pixelAt(Point inImage) const;
 };
 
-class ImageFile : public TileSource {
+// Safe to use from several threads.
+class ImageFile : public ImageFacts {
  public:
-  [[nodiscard]] virtual ImageScale scale() const = 0;
+  // `isChannel` if the page is one of several in its slice.
+  using OpenPage = std::function<std::shared_ptr<const TileSource>(int page, bool isChannel)>;
+
+  ImageFile(ImageFacts facts, std::shared_ptr<const TileSource> firstPage, OpenPage openPage = {});
+
+  // The user's choice if there is one and it fits, or else the file's own.
+  [[nodiscard]] Stacking stacking(std::optional<Stacking> chosen) const;
+  [[nodiscard]] int sliceCount(std::optional<Stacking> chosen = {}) const { return pages / stacking(chosen).channels; }
+  // The same object for as long as anyone holds it. The file is not touched until it is read.
+  [[nodiscard]] std::shared_ptr<const TileSource> slice(int index = 0, std::optional<Stacking> chosen = {}) const;
+
+ private:
+  std::shared_ptr<const TileSource> firstPage_;
+  OpenPage openPage_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::vector<int>, std::weak_ptr<const TileSource>> slices_;  // By their pages.
 };
 
 // By content, whatever the file's name. Throws FileError.
@@ -30,6 +60,6 @@ class ImageFile : public TileSource {
 [[nodiscard]] QStringList imageNamePatterns();
 
 // For the readers: throws if a header promises more than the limits.
-void refuseIfTooLarge(const QString& path, cv::Size size, int channels);
+void refuseIfTooLarge(const QString& path, cv::Size size, int channels, int mostMegapixels);
 
 }  // namespace limn

@@ -62,48 +62,75 @@ cv::Mat pixelsOf(QImage image) {
   return pixels;
 }
 
-class DecodedImage final : public ImageFile {
+// On a map, what is transparent was not surveyed.
+cv::Mat1b transparentIn(const QImage& image) {
+  QImage alpha = image.convertToFormat(QImage::Format_Alpha8);
+  return viewOf(alpha, CV_8UC1) < 255;
+}
+
+class DecodedImage final : public TileSource {
  public:
-  explicit DecodedImage(QImage image) : printed_(printedScaleOf(image)), pixels_(pixelsOf(std::move(image))) {}
+  DecodedImage(QImage image, bool isMap)
+      : noData_(isMap && image.hasAlphaChannel() ? transparentIn(image) : cv::Mat1b()),
+        pixels_(pixelsOf(std::move(image))) {}
 
   [[nodiscard]] cv::Size size() const override { return pixels_.size(); }
   [[nodiscard]] int channels() const override { return pixels_.channels(); }
-  [[nodiscard]] cv::Mat read(const cv::Rect& window) const override { return pixels_.read(window); }
-  [[nodiscard]] ImageScale scale() const override { return {.measured = {}, .printed = printed_}; }
-
- private:
-  // Where a file has no resolution, Qt supplies its own default.
-  static std::optional<Calibration> printedScaleOf(const QImage& image) {
-    if (image.dotsPerMeterX() == QImage(1, 1, QImage::Format_Mono).dotsPerMeterX() ||
-        std::min(image.dotsPerMeterX(), image.dotsPerMeterY()) <= 0) {
-      return std::nullopt;
+  [[nodiscard]] cv::Mat read(const cv::Rect& window) const override {
+    cv::Mat floats = pixels_.read(window);
+    if (!noData_.empty()) {
+      markNoData(floats, noData_(window));
     }
-    return Calibration{1000.0 / image.dotsPerMeterX(), 1000.0 / image.dotsPerMeterY(), "mm"};
+    return floats;
   }
 
-  std::optional<Calibration> printed_;
+ private:
+  cv::Mat1b noData_;
   MemorySource pixels_;
 };
+
+// Where a file has no resolution, Qt supplies its own default.
+std::optional<Calibration> printedScaleOf(const QImage& image) {
+  if (image.dotsPerMeterX() == QImage(1, 1, QImage::Format_Mono).dotsPerMeterX()) {
+    return std::nullopt;
+  }
+  return calibrationOf({1000.0 / image.dotsPerMeterX(), 1000.0 / image.dotsPerMeterY()}, "mm");
+}
+
+// Qt mirrors first, and then turns clockwise.
+Orientation orientationOf(QImageIOHandler::Transformations steps) {
+  const bool mirrors = steps.testFlag(QImageIOHandler::TransformationMirror);
+  const bool flips = steps.testFlag(QImageIOHandler::TransformationFlip);
+  return steps.testFlag(QImageIOHandler::TransformationRotate90) ? Orientation{true, !flips, mirrors}
+                                                                 : Orientation{false, mirrors, flips};
+}
 
 }  // namespace
 
 std::shared_ptr<const ImageFile> decodeWithQt(QFile& file) {
   static std::once_flag limitRaised;
-  std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostMegapixels); });
+  std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostDecodedMegapixels); });
   const DecoderLog log;
   QImageReader reader(&file);
-  reader.setDecideFormatFromContent(true);
   reader.setAutoTransform(true);
   if (!reader.canRead()) {
     throw FileError(file.fileName(),
                     FileError::tr("this is not an image in a supported format (PNG, JPEG, TIFF, BMP, WebP or PNM)"));
   }
-  refuseIfTooLarge(file.fileName(), {reader.size().width(), reader.size().height()}, 3);
+  refuseIfTooLarge(file.fileName(), {reader.size().width(), reader.size().height()}, 3, kMostDecodedMegapixels);
+  const Orientation orientation = orientationOf(reader.transformation());
   QImage image = reader.read();
   if (image.isNull() || log.sawTruncation()) {
-    throw FileError(file.fileName(), FileError::tr("the image is damaged or truncated"));
+    throw damagedImage(file.fileName(), image.isNull() ? reader.errorString() : FileError::tr("it ends early"));
   }
-  return std::make_shared<DecodedImage>(std::move(image));
+  const cv::Size size(image.width(), image.height());
+  ImageFacts facts{.path = file.fileName(),
+                   .size = size,
+                   .orientation = orientation,
+                   .printed = printedScaleOf(image),
+                   .map = georeferenceOf(file.fileName(), size, orientation)};
+  auto pixels = std::make_shared<DecodedImage>(std::move(image), facts.map != nullptr);
+  return std::make_shared<ImageFile>(std::move(facts), std::move(pixels));
 }
 
 cv::Mat viewOf(QImage& image, int type) {

@@ -5,48 +5,21 @@
 
 #include "app/formats/files.h"
 #include "app/images/gdal.h"
-#include "app/images/tiff_scale.h"
-
-// Last, because its integer types clash with OpenCV's.
-#include <tiffio.h>
+#include "app/images/tiff_directory.h"
+#include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
-// The upright image is the stored one, first transposed and then mirrored.
-struct Orientation {
-  bool transposed = false;
-  bool mirroredAcross = false;
-  bool mirroredDown = false;
-};
-
-// GDAL does not report it.
-Orientation orientationOf(const QString& path) {
-  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
-                                                                                 TIFFOpenOptionsFree);
-  const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), ignore, nullptr);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
-  const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpenExt(QFile::encodeName(path), "rO", options.get()),
-                                                         TIFFClose);
-  std::uint16_t tag = ORIENTATION_TOPLEFT;
-  if (tiff) {
-    TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &tag);
-  }
-  const int corner = (tag - 1) % 4;
-  return {.transposed = tag >= ORIENTATION_LEFTTOP,
-          .mirroredAcross = corner == 1 || corner == 2,
-          .mirroredDown = corner >= 2};
-}
-
-class TiffSource final : public ImageFile {
+class TiffPage final : public TileSource {
  public:
-  explicit TiffSource(const QString& path)
-      : path_(path), dataset_(GDALDataset::Open(GdalScope::nameOf(path), GDAL_OF_RASTER | GDAL_OF_READONLY)) {
+  TiffPage(QString path, const QByteArray& name, Orientation orientation, bool usesPalette)
+      : path_(std::move(path)), orientation_(orientation) {
+    const GdalScope scope;
+    dataset_ = openWith({"GTiff"}, name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR);
     if (!dataset_ || dataset_->GetRasterCount() == 0) {
-      throw damaged();
+      throw damagedImage(path_, GdalScope::lastError());
     }
-    orientation_ = orientationOf(path);
     for (GDALRasterBand* band : dataset_->GetBands()) {
       if (band->GetColorInterpretation() != GCI_AlphaBand || bands_.empty()) {
         bands_.push_back(band->GetBand());
@@ -60,99 +33,97 @@ class TiffSource final : public ImageFile {
                    ? 1
                    : std::exp2(bits != nullptr ? std::stoi(bits) : GDALGetDataTypeSizeBits(type)) - 1;
     } else if (const GDALColorTable* table = first.GetColorTable()) {
-      for (int i = 0; i < table->GetColorEntryCount(); ++i) {
+      for (int i = 0; i < table->GetColorEntryCount() && usesPalette; ++i) {
         const GDALColorEntry& entry = *table->GetColorEntry(i);
         palette_.emplace_back(entry.c1, entry.c2, entry.c3);
       }
       bands_.resize(1);
     }
-    refuseIfTooLarge(path, size(), channels());
+    // GDAL gives signed bytes as unsigned ones.
+    isSignedByte_ = QByteArray(first.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE")) == "SIGNEDBYTE";
+    refuseIfTooLarge(path_, size(), channels(), kMostMegapixels);
   }
+
+  [[nodiscard]] GDALDataset& dataset() const { return *dataset_; }
+  [[nodiscard]] int bands() const { return countOf(bands_); }
 
   [[nodiscard]] cv::Size size() const override {
     const cv::Size stored(dataset_->GetRasterXSize(), dataset_->GetRasterYSize());
     return orientation_.transposed ? cv::Size(stored.height, stored.width) : stored;
   }
 
-  [[nodiscard]] int channels() const override { return palette_.empty() ? static_cast<int>(bands_.size()) : 3; }
+  [[nodiscard]] int channels() const override { return palette_.empty() ? bands() : 3; }
 
-  [[nodiscard]] cv::Mat read(const cv::Rect& window) const override {
-    cv::Rect box = window;
-    box.x = orientation_.mirroredAcross ? size().width - window.br().x : window.x;
-    box.y = orientation_.mirroredDown ? size().height - window.br().y : window.y;
-    cv::Mat pixels = readStored(orientation_.transposed ? cv::Rect(box.y, box.x, box.height, box.width) : box);
-    if (orientation_.transposed) {
-      // cv::transpose takes at most eight floats a pixel.
-      std::vector<cv::Mat> planes;
-      cv::split(pixels, planes);
-      std::ranges::transform(planes, planes.begin(), [](const cv::Mat& plane) { return cv::Mat(plane.t()); });
-      cv::merge(planes, pixels);
-    }
-    if (orientation_.mirroredAcross) {
-      cv::flip(pixels, pixels, 1);
-    }
-    if (orientation_.mirroredDown) {
-      cv::flip(pixels, pixels, 0);
-    }
-    return pixels;
-  }
+  [[nodiscard]] cv::Mat read(const cv::Rect& window) const override { return readUpright(window, 1); }
 
-  [[nodiscard]] ImageScale scale() const override {
-    const std::scoped_lock lock(mutex_);
-    const GdalScope scope;
-    ImageScale upright = scaleOf(*dataset_);
-    for (std::optional<Calibration>* pixel : {&upright.measured, &upright.printed}) {
-      if (*pixel && orientation_.transposed) {
-        std::swap((*pixel)->width, (*pixel)->height);
-      }
-    }
-    return upright;
+  [[nodiscard]] cv::Mat readOverview(const cv::Rect& window, int factor) const override {
+    return hasOverview(factor) ? readUpright(window, factor) : cv::Mat();
   }
 
  private:
-  [[nodiscard]] FileError damaged() const {
-    return {path_, FileError::tr("the image is damaged or truncated (%1)").arg(GdalScope::lastError())};
+  [[nodiscard]] bool hasOverview(int factor) const {
+    const std::scoped_lock lock(mutex_);
+    const GdalScope scope;
+    GDALRasterBand& band = *dataset_->GetRasterBand(1);
+    for (int i = 0; i < band.GetOverviewCount(); ++i) {
+      if (const double excess = 1.0 * band.GetOverview(i)->GetXSize() * factor / band.GetXSize();
+          excess > 0.95 && excess < 1.9) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  [[nodiscard]] cv::Mat readStored(const cv::Rect& box) const {
+  [[nodiscard]] cv::Mat readUpright(const cv::Rect& window, int factor) const {
+    const cv::Matx33d toStored = orientation_.toStored(size());
+    const cv::Rect box(mapped(window.tl(), toStored), mapped(window.br(), toStored));
+    return orientation_.turnedUpright(readStored(box, {divideUp(box.width, factor), divideUp(box.height, factor)}));
+  }
+
+  [[nodiscard]] cv::Mat readStored(const cv::Rect& box, cv::Size size) const {
     const std::scoped_lock lock(mutex_);
     const GdalScope scope;
     std::vector<int> bands = bands_;
-    cv::Mat pixels(box.size(), CV_32FC(static_cast<int>(bands.size())));
-    if (dataset_->RasterIO(GF_Read, box.x, box.y, box.width, box.height, pixels.data, box.width, box.height,
+    cv::Mat pixels(size, CV_32FC(countOf(bands)));
+    if (dataset_->RasterIO(GF_Read, box.x, box.y, box.width, box.height, pixels.data, size.width, size.height,
                            GDT_Float32, pixels.channels(), bands.data(), static_cast<GSpacing>(pixels.elemSize()), 0,
                            sizeof(float), nullptr) != CE_None) {
-      throw damaged();
+      throw damagedImage(path_, GdalScope::lastError());
     }
     if (white_ > 0) {
       pixels.convertTo(pixels, CV_32F, -1, white_);
+    } else if (isSignedByte_) {
+      cv::subtract(pixels.reshape(1), 256, pixels.reshape(1), pixels.reshape(1) > 127);
     } else if (!palette_.empty()) {
-      cv::Mat3f colours(box.size());
+      cv::Mat3f colours(size);
       std::transform(pixels.begin<float>(), pixels.end<float>(), colours.begin(), [this](float index) {
         return palette_[std::min(static_cast<size_t>(index), palette_.size() - 1)];
       });
       pixels = colours;
     }
-    if (const cv::Mat1b missing = missingIn(box); !missing.empty()) {
-      pixels.setTo(std::numeric_limits<float>::quiet_NaN(), missing);
+    if (const cv::Mat1b missing = missingIn(box, size); !missing.empty()) {
+      markNoData(pixels, missing);
     }
     return pixels;
   }
 
   // Where every band has no data: in a colour image, one band alone may well hold the no-data value.
-  [[nodiscard]] cv::Mat1b missingIn(const cv::Rect& box) const {
+  [[nodiscard]] cv::Mat1b missingIn(const cv::Rect& box, cv::Size size) const {
     cv::Mat1b missing;
     for (const int index : bands_) {
       GDALRasterBand& band = *dataset_->GetRasterBand(index);
       if (band.GetMaskFlags() == GMF_ALL_VALID) {
         return {};
       }
-      cv::Mat1b valid(box.size());
-      if (band.GetMaskBand()->RasterIO(GF_Read, box.x, box.y, box.width, box.height, valid.data, box.width, box.height,
-                                       GDT_Byte, 0, 0, nullptr) != CE_None) {
-        throw damaged();
+      cv::Mat1b valid(size);
+      if (band.GetMaskBand()->RasterIO(GF_Read, box.x, box.y, box.width, box.height, valid.data, size.width,
+                                       size.height, GDT_Byte, 0, 0, nullptr) != CE_None) {
+        throw damagedImage(path_, GdalScope::lastError());
       }
       missing = missing.empty() ? cv::Mat(valid == 0) : missing & (valid == 0);
+      if ((band.GetMaskFlags() & GMF_PER_DATASET) != 0) {
+        break;
+      }
     }
     return missing;
   }
@@ -164,18 +135,51 @@ class TiffSource final : public ImageFile {
   std::vector<int> bands_;
   std::vector<cv::Vec3f> palette_;
   double white_ = 0;  // Set if zero is white.
+  bool isSignedByte_ = false;
 };
+
+void readScale(GDALDataset& tiff, ImageFacts& facts) {
+  const auto tag = [&tiff](const char* name) { return QString(tiff.GetMetadataItem(name)); };
+  const cv::Size2d resolution(1 / tag("TIFFTAG_XRESOLUTION").toDouble(), 1 / tag("TIFFTAG_YRESOLUTION").toDouble());
+  facts.acquisition = acquisitionIn(tag("TIFFTAG_IMAGEDESCRIPTION"), resolution, facts.bands);
+  const QString unit = tag("TIFFTAG_RESOLUTIONUNIT");
+  facts.printed = calibrationOf(resolution * (unit.startsWith('3') ? 10 : unit.startsWith('1') ? 0 : 25.4), "mm");
+  for (std::optional<Calibration>* pixel : {&facts.acquisition.pixel, &facts.printed}) {
+    if (*pixel && facts.orientation.transposed) {
+      std::swap((*pixel)->width, (*pixel)->height);
+    }
+  }
+}
 
 }  // namespace
 
 bool isTiff(const QString& path) {
   const GdalScope scope;
-  return GDALIdentifyDriver(GdalScope::nameOf(path), nullptr) != nullptr;
+  const std::array<const char*, 2> drivers{"GTiff", nullptr};
+  return GDALIdentifyDriverEx(GdalScope::nameOf(path), GDAL_OF_RASTER, drivers.data(), nullptr) != nullptr;
 }
 
 std::shared_ptr<const ImageFile> openTiff(const QString& path) {
   const GdalScope scope;
-  return std::make_shared<TiffSource>(path);
+  const TiffDirectory directory = directoryOf(path);
+  const QByteArray name = GdalScope::nameOf(path);
+  const auto first = std::make_shared<TiffPage>(path, name, directory.orientation, true);
+  ImageFacts facts{.path = path,
+                   .size = first->size(),
+                   .pages = countOf(directory.pages),
+                   .bands = first->bands(),
+                   .orientation = directory.orientation,
+                   .map = georeferenceOf(path, first->size(), directory.orientation)};
+  readScale(first->dataset(), facts);
+  if (facts.pages == 1 && facts.acquisition.claimedPages > 1) {
+    throw FileError(
+        path, FileError::tr("ImageJ saved this stack of %1 images in its own layout for over 4 GB; save it as OME-TIFF")
+                  .arg(facts.acquisition.claimedPages));
+  }
+  return std::make_shared<ImageFile>(std::move(facts), first, [=](int page, bool isChannel) {
+    return std::make_shared<TiffPage>(path, "GTIFF_DIR:off:" + QByteArray::number(directory.pages[page]) + ":" + name,
+                                      directory.orientation, !isChannel);
+  });
 }
 
 }  // namespace limn

@@ -2,67 +2,91 @@
 
 #include <QPointer>
 
+#include "app/formats/answers.h"
+
 namespace limn {
-namespace {
-
-// The engine's curves, sorted for a document. Indexing the proposals is work for the background too.
-struct Answer {
-  Answer(std::vector<Curve> curves, const Frozen& asked) {
-    std::set<Fingerprint> taken;
-    for (const CurvePtr& curve : asked.curves) {
-      taken.insert(curve->id);
-    }
-    for (Curve& curve : curves) {
-      const Fingerprint id = curve.id;
-      if (curve.state == CurveState::Proposed && !taken.contains(id)) {
-        proposals.exchange(id, std::make_shared<const Curve>(std::move(curve)));
-      } else if (curve.stroke && !curve.stroke->exact) {
-        snapped.push_back(std::move(curve));
-      }
-    }
-  }
-
-  std::vector<Curve> snapped;
-  CurveStore proposals;
-};
-
-}  // namespace
 
 EngineJob::EngineJob() {
   connect(&mailbox_, &Mailbox::failed, this, [this](const QString& reason) {
-    isBusy_ = false;
+    cancel();
     Q_EMIT failed(reason);
   });
 }
 
 EngineJob::~EngineJob() { imageReplaced_.request_stop(); }
 
-void EngineJob::post(Document& document, Detail detail, bool replacesProposals) {
-  if (document.image() != image_) {
-    image_ = document.image();
-    std::exchange(imageReplaced_, {}).request_stop();
+void EngineJob::cancel() {
+  mailbox_.post({});
+  isBusy_ = false;
+  hasAnswered_ = true;
+}
+
+std::shared_ptr<Pipeline> EngineJob::turnTo(const std::shared_ptr<const TileSource>& image) {
+  if (image == current_.image) {
+    return nullptr;
   }
+  std::exchange(imageReplaced_, {}).request_stop();
+  scout_.post({});
+  const Opened ahead = std::exchange(ahead_, {});
+  return std::exchange(current_,
+                       {image, ahead.image == image && ahead.pipeline ? ahead.pipeline : std::make_shared<Pipeline>()})
+      .pipeline;
+}
+
+void EngineJob::post(Document& document, const Request& request) {
+  std::shared_ptr<Pipeline> old = turnTo(document.image());
   isBusy_ = true;
-  mailbox_.post([this, detail, replacesProposals, image = image_, replaced = imageReplaced_.get_token(),
-                 target = QPointer(&document), frozen = document.freeze(false), label = document.currentClass().name,
-                 revision = document.revision()](const std::stop_token& stop) {
-    Snapshot snapshot = snapshotOf(frozen.annotation(), image);
-    snapshot.detail = detail;
-    snapshot.shownLabel = label;
-    // A newer stroke needs this work too, so only another image stops it.
-    pipeline_.open(snapshot, replaced);
-    Result result = pipeline_.run(snapshot, stop);
-    const auto answer = std::make_shared<Answer>(std::exchange(result.curves, {}), frozen);
-    mailbox_.reply(stop, [this, replacesProposals, target, revision, answer, result = std::move(result)] {
-      isBusy_ = false;
-      if (target && target->revision() == revision) {
-        target->settle(answer->snapped);
-        if (replacesProposals && !target->curvesAreCurrent()) {
-          target->replaceProposals(std::move(answer->proposals));
-        }
+  hasAnswered_ = false;
+  const auto take = [this, request, target = QPointer(&document), revision = document.revision()](Result result,
+                                                                                                  bool isLast) {
+    isBusy_ = !isLast;
+    hasAnswered_ = true;
+    if (target && target->revision() == revision) {
+      target->settle(result.drawn);
+      if (request.replacesProposals) {
+        target->takeAnswer(std::exchange(result.proposals, {}), SharedKnowledge(result.taught));
       }
-      Q_EMIT finished(result);
-    });
+    }
+    Q_EMIT answered(result);
+  };
+  mailbox_.post([this, request, take, old = std::move(old), pipeline = current_.pipeline,
+                 replaced = imageReplaced_.get_token(), file = document.file(), frozen = document.state(),
+                 label = document.currentClass().name](const std::stop_token& stop) mutable {
+    old.reset();
+    Snapshot snapshot = snapshotOf(frozen.question(), *file, frozen.slice);
+    snapshot.detail = request.detail;
+    snapshot.shownLabel = label;
+    snapshot.view = request.view;
+    snapshot.earlier = frozen.sheet().proposals;
+    const auto reply = [&](const Result& result, bool isLast) {
+      Result brief{.drawn = {},
+                   .proposals = result.proposals,
+                   .doubts = result.doubts,
+                   .maps = result.maps,
+                   .lesson = result.lesson,
+                   .taught = result.taught};
+      std::ranges::copy_if(result.drawn, std::back_inserter(brief.drawn), [&](const Curve& curve) {
+        const CurvePtr stroke = curve.stroke->exact ? nullptr : frozen.sheet().kept.find(curve.id);
+        return stroke && settles(curve, *stroke);
+      });
+      mailbox_.reply(stop, [take, brief = std::move(brief), isLast] { take(brief, isLast); });
+    };
+    // A newer stroke needs this work too, so only another image stops it.
+    pipeline->open(snapshot, replaced);
+    reply(pipeline->run(snapshot, stop, [&reply](const Result& soFar) { reply(soFar, false); }), true);
+    pipeline->prepare(snapshot, stop);
+  });
+}
+
+void EngineJob::lookAhead(const Snapshot& next) {
+  if (next.image == ahead_.image || next.image == current_.image || Tiling(next.image->size()).count() > 1) {
+    return;
+  }
+  ahead_ = {next.image, nullptr};
+  scout_.post([this, next](const std::stop_token& stop) {
+    const auto pipeline = std::make_shared<Pipeline>();
+    pipeline->open(next, stop);
+    scout_.reply(stop, [this, pipeline] { ahead_.pipeline = pipeline; });
   });
 }
 

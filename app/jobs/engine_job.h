@@ -11,23 +11,44 @@ class EngineJob : public QObject {
   Q_OBJECT
 
  public:
+  struct Request {
+    Detail detail;
+    cv::Rect view;
+    bool replacesProposals;  // Those that are already current, such as saved ones, stay in any case.
+  };
+
   EngineJob();
   ~EngineJob() override;
 
-  // Proposals that are already current, such as saved ones, are left as they are.
-  void post(Document& document, Detail detail, bool replacesProposals);
+  void post(Document& document, const Request& request);
+  void cancel();
   [[nodiscard]] bool isBusy() const { return isBusy_; }
+  // Whether the view has had its answer to the last post. The rest of a large image may not.
+  [[nodiscard]] bool hasAnswered() const { return hasAnswered_; }
+
+  // Opens the image that is likely to be wanted next, unless it is large.
+  void lookAhead(const Snapshot& next);
 
  Q_SIGNALS:
-  // Only for the last post, and without the curves.
-  void finished(const limn::Result& result);
+  // Only for the last post, and without the curves. A large image is answered several times.
+  void answered(const limn::Result& result);
   void failed(const QString& reason);
 
  private:
-  Pipeline pipeline_;
-  std::shared_ptr<const TileSource> image_;
+  struct Opened {
+    std::shared_ptr<const TileSource> image;
+    std::shared_ptr<Pipeline> pipeline;  // Only one mailbox's thread uses it at a time.
+  };
+
+  // Returns the one that it replaces, if any, which is slow to free.
+  std::shared_ptr<Pipeline> turnTo(const std::shared_ptr<const TileSource>& image);
+
+  Opened current_;
+  Opened ahead_;
   std::stop_source imageReplaced_;
   bool isBusy_ = false;
+  bool hasAnswered_ = true;
+  Mailbox scout_;
   Mailbox mailbox_;
 };
 

@@ -1,11 +1,16 @@
 #include "app/jobs/keeper.h"
 
+#include <QElapsedTimer>
+
 #include "app/formats/annotation_file.h"
+#include "app/formats/answers.h"
 
 namespace limn {
 namespace {
 
 constexpr int kDelayMilliseconds = 400;  // Time for the engine to answer, so that one save holds both.
+
+constexpr int kRestPerSave = 8;  // A huge file is not to be written all the time.
 
 // Returns whether the file held a version from outside, which is now in the vault.
 bool saveOver(const QString& path, const Annotation& annotation, const Vault& vault, QByteArray& digest) {
@@ -27,13 +32,20 @@ bool saveOver(const QString& path, const Annotation& annotation, const Vault& va
   return isFromOutside;
 }
 
+Frozen withoutProposals(Frozen frozen) {
+  for (auto& [slice, sheet] : frozen.sheets) {
+    sheet.proposals = {};
+  }
+  return frozen;
+}
+
 }  // namespace
 
 Keeper::Keeper(Document& document, const Origin& origin)
     : document_(document),
       path_(origin.path),
       vault_(path_),
-      lock_(lock(vault_)),
+      lock_(vault_.lock()),
       digest_(std::make_shared<QByteArray>(origin.digest)) {
   document.setReadOnly(!lock_);
   delay_.setSingleShot(true);
@@ -43,15 +55,18 @@ Keeper::Keeper(Document& document, const Origin& origin)
     writeRecovery();
     noteChange();
   });
-  connect(&document, &Document::curvesChanged, this, [this] {
-    if (changes_ > 0) {
+  // A huge image that was left half answered is saved as it fills, so that it need not start there again.
+  const bool resumes = !document.isUntouched() && !document.state().sheet().proposals.areCurrent &&
+                       Tiling(document.file()->size).count() > 1;
+  connect(&document, &Document::curvesChanged, this, [this, resumes] {
+    if (changes_ > 0 || (resumes && lock_)) {
       noteChange();
     }
   });
   if (!lock_) {
     return;
   }
-  const Annotation blank{.imagePath = document.imagePath(), .imageSize = document.image()->size()};
+  const Annotation blank = blankAnnotation(*document.file());
   saves_.add(
       [path = path_, vault = vault_, blank] {
         vault.keepVersion(QFileInfo::exists(path) ? contentsOf(path) : annotationText(path, blank), false);
@@ -60,13 +75,6 @@ Keeper::Keeper(Document& document, const Origin& origin)
   if (origin.isRecovered || origin.imageHasMoved) {
     noteChange();
   }
-}
-
-std::unique_ptr<QLockFile> Keeper::lock(const Vault& vault) {
-  auto file = std::make_unique<QLockFile>(vault.lockPath());
-  file->setStaleLockTime(0);  // Only the death of its holder frees it.
-  // If no lock can be made at all, changes from outside are still noticed on saving.
-  return file->tryLock(0) || file->error() != QLockFile::LockFailedError ? std::move(file) : nullptr;
 }
 
 void Keeper::noteChange() {
@@ -83,7 +91,7 @@ void Keeper::writeRecovery() {
     return;
   }
   recoveries_.add(
-      [path = vault_.recoveryPath(), frozen = document_.freeze(false)] {
+      [path = vault_.recoveryPath(), frozen = withoutProposals(document_.state())] {
         writeAtomically(path, annotationText(path, frozen.annotation()));
       },
       [this](const QString& /*error*/) { catchUp(); });
@@ -101,18 +109,20 @@ void Keeper::save() {
     return;
   }
   const auto keptOutside = std::make_shared<bool>(false);
-  saves_.add(
-      [keptOutside, path = path_, vault = vault_, digest = digest_, frozen = document_.freeze()] {
-        *keptOutside = saveOver(path, frozen.annotation(), vault, *digest);
-      },
-      [this, keptOutside, path = path_, changes = changes_, revision = document_.revision()](const QString& error) {
-        if (path == path_) {
-          finishSave(changes, revision, error);
-        }
-        if (*keptOutside) {
-          Q_EMIT keptOutsideVersion();
-        }
-      });
+  QElapsedTimer clock;
+  clock.start();
+  saves_.add([keptOutside, path = path_, vault = vault_, digest = digest_,
+              frozen = document_.state()] { *keptOutside = saveOver(path, frozen.annotation(), vault, *digest); },
+             [this, keptOutside, clock, path = path_, changes = changes_,
+              revision = document_.revision()](const QString& error) {
+               delay_.setInterval(std::max(kDelayMilliseconds, kRestPerSave * static_cast<int>(clock.elapsed())));
+               if (path == path_) {
+                 finishSave(changes, revision, error);
+               }
+               if (*keptOutside) {
+                 Q_EMIT keptOutsideVersion();
+               }
+             });
 }
 
 void Keeper::finishSave(int changes, Revision revision, const QString& error) {
@@ -137,8 +147,8 @@ void Keeper::finishSave(int changes, Revision revision, const QString& error) {
 
 bool Keeper::moveTo(const QString& path) {
   const Vault vault(path);
-  if (vault.lockPath() != vault_.lockPath() || !lock_) {
-    std::unique_ptr<QLockFile> taken = lock(vault);
+  if (vault != vault_ || !lock_) {
+    std::unique_ptr<QLockFile> taken = vault.lock();
     if (!taken) {
       return false;
     }

@@ -39,7 +39,6 @@ class Keeper : public QObject {
   void keptOutsideVersion();
 
  private:
-  [[nodiscard]] static std::unique_ptr<QLockFile> lock(const Vault& vault);
   void noteChange();
   // One is written at a time; edits in the meantime wait for the next.
   void writeRecovery();

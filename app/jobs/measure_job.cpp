@@ -1,6 +1,7 @@
 #include "app/jobs/measure_job.h"
 
 #include "app/document/areas.h"
+#include "app/formats/answers.h"
 #include "engine/core/stop.h"
 
 namespace limn {
@@ -22,36 +23,46 @@ void addToRose(Measurements::OfClass& totals, const Polyline& curve, const Calib
 MeasureJob::MeasureJob() { connect(&mailbox_, &Mailbox::failed, this, &MeasureJob::failed); }
 
 void MeasureJob::post(const Document& document) {
-  mailbox_.post([this, frozen = document.freeze(), image = document.image(),
+  mailbox_.post([this, frozen = document.state(), file = document.file(), image = document.image(),
                  calibration = document.calibration()](const std::stop_token& stop) {
     if (image != image_ || calibration != calibration_) {
       image_ = image;
       calibration_ = calibration;
       known_.clear();
     }
-    mailbox_.reply(stop, [this, measurements = std::make_shared<const Measurements>(measureAll(frozen, *image, stop))] {
+    mailbox_.reply(stop, [this, measurements = std::make_shared<const Measurements>(measureAll(frozen, *file, stop))] {
       Q_EMIT finished(measurements);
     });
   });
 }
 
-Measurements MeasureJob::measureAll(const Frozen& frozen, const TileSource& image, const std::stop_token& stop) {
-  const double pixelArea = calibration_.width * calibration_.height;
-  const double workedShare = 1 - shareIn(Zones(frozen.head.setup.areas), Zones::Zone::Excluded, image.bounds(), 256);
+Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file, const std::stop_token& stop) {
+  const TileSource& image = *image_;
+  const Setup& setup = frozen.head.setup;
+  Curves curves = frozen.sheet().shownNear(image.bounds(), setup);
+  // Pixels are read far quicker in the order in which they lie.
+  std::ranges::stable_sort(curves, {}, [tiling = Tiling(image.size())](const CurvePtr& curve) {
+    return tiling.tileAt(curve->points.front());
+  });
+  const double pixelArea = calibration_.area();
+  const double workedShare =
+      1 - shareIn(Zones(setup.areasOn(frozen.slice)), Zones::Zone::Excluded, image.bounds(), 256);
   Measurements all{.calibration = calibration_, .rows = {}, .classes = {}};
   std::unordered_map<Fingerprint, CurveMeasures> stillKnown;
-  for (const EdgeClass& edgeClass : frozen.head.setup.classes) {
+  for (const EdgeClass& edgeClass : setup.classes) {
     if (!edgeClass.visible) {
       continue;
     }
     Measurements::OfClass totals{edgeClass};
     std::vector<const Polyline*> lines;
-    for (const CurvePtr& curve : frozen.curves) {
+    for (const CurvePtr& curve : curves) {
       throwIfStopped(stop);
       if (curve->isEdge() && curve->label == edgeClass.name) {
         const Fingerprint key = fingerprintOf(curve->points);
         const CurveMeasures& measures =
-            known_.contains(key) ? known_[key] : known_[key] = measure(curve->points, image, calibration_);
+            known_.contains(key)
+                ? known_[key]
+                : known_[key] = measure(curve->points, image, pixelAt(middleOf(curve->points), setup, file));
         stillKnown[key] = measures;
         all.rows.push_back({curve, measures});
         lines.push_back(&curve->points);

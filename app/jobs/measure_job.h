@@ -46,7 +46,7 @@ class MeasureJob : public QObject {
   void failed(const QString& reason);
 
  private:
-  [[nodiscard]] Measurements measureAll(const Frozen& frozen, const TileSource& image, const std::stop_token& stop);
+  [[nodiscard]] Measurements measureAll(const Frozen& frozen, const ImageFile& file, const std::stop_token& stop);
 
   // Widths are slow to measure, so they are kept by the curve's points. Only the mailbox's thread touches these.
   std::shared_ptr<const TileSource> image_;

@@ -4,8 +4,8 @@
 #include <opencv2/core.hpp>
 
 #include "engine/core/numbers.h"
+#include "engine/core/tiling.h"
 #include "engine/diffusion/estimator.h"
-#include "engine/pipeline/pipeline.h"
 
 namespace limn {
 namespace {
@@ -67,7 +67,7 @@ void PreviewJob::request(std::shared_ptr<const TileSource> image, const cv::Rect
   }
   mailbox_.post([this, image = std::move(image), region, stride, settings](const std::stop_token& stop) {
     if (!measured_ || measured_->image != image) {
-      measured_ = {image, measureNoise(*image), Exposure(*image, sampleWindows(image->size(), Pipeline::kTileSide))};
+      measured_ = {image, measureNoise(*image), Exposure(*image, sampleWindows(image->size(), TileSizes().whole))};
     }
     FieldPreview preview;
     preview.region = {region.tl() - cv::Point(region.x % stride, region.y % stride), region.br()};

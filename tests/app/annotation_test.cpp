@@ -1,6 +1,7 @@
 #include <QDir>
 #include <QStringEncoder>
 
+#include "app/exchange/import.h"
 #include "app/formats/annotation_file.h"
 #include "tests/support/full_disk.h"
 #include "tests/support/workspace.h"
@@ -29,7 +30,11 @@ class AnnotationFile : public Workspace {
   }
 
   [[nodiscard]] auto reading(const QByteArray& text) const {
-    return [name = write("marks.geojson", text)] { std::ignore = readMarks(name); };
+    return [this, name = write("marks.geojson", text)] { std::ignore = readMarks(name); };
+  }
+
+  [[nodiscard]] Annotation readMarks(const QString& name) const {
+    return importMarks(name, *openImage(image)).annotation;
   }
 
   static QByteArray collection(const QByteArray& properties, const QByteArray& geometry) {
@@ -39,7 +44,7 @@ class AnnotationFile : public Workspace {
 
   const QByteArray line = R"({"type":"LineString","coordinates":[[1,2,9],[3,4]]})";
   QString file = image + kAnnotationSuffix;
-  Annotation annotation{.imagePath = image, .imageSize = kSize, .curvesAreCurrent = true};
+  Annotation annotation{.imagePath = image, .imageSize = kSize, .slices = {{0, {.isCurrent = true}}}};
 };
 
 TEST_F(AnnotationFile, ComesBackWholeFromAMovedFolder) {

@@ -21,7 +21,7 @@ TEST_F(Derivatives, WritesThreeBandsForEachChannel) {
   const FlowSettings settings{.model = FlowModel::Euclidean, .c3 = 2};
   const auto expected = FieldEstimator(source, parametersFor(settings, measureNoise(source))).estimate(source.bounds());
   std::vector<cv::Mat> bands;
-  cv::split(openImage(path("f.tif"))->read(source.bounds()), bands);
+  cv::split(openImage(path("f.tif"))->slice()->read(source.bounds()), bands);
   ASSERT_EQ(bands.size(), 9);
   for (int band = 0; band < 9; ++band) {
     EXPECT_EQ(cv::norm(bands[band], expected[band / 3].planes().at(band % 3)), 0) << band;

@@ -20,12 +20,12 @@ class Editing : public Workspace {
           fingerprintOf(points),
           std::make_shared<const Curve>(Curve{.id = fingerprintOf(points), .points = points, .probability = 0.75F}));
     }
-    document.replaceProposals(std::move(proposals));
+    document.takeAnswer({.curves = proposals, .areCurrent = true}, {});
   }
 
   [[nodiscard]] Annotation state() const {
-    Annotation annotation = document.freeze().annotation();
-    annotation.curvesAreCurrent = false;
+    Annotation annotation = document.state().annotation();
+    annotation.slices.clear();
     return annotation;
   }
 
@@ -39,7 +39,7 @@ class Editing : public Workspace {
     const auto anywhere = [&] {
       return rounded({{random.uniform(-10.0, 310.0), random.uniform(-10.0, 230.0)}}).front();
     };
-    const Curves all = document.freeze().curves;
+    const Curves all = document.state().curves();
     const auto any = [&] { return all[random.uniform(0, countOf(all))]; };
     const CurvePtr curve = all.empty() ? nullptr : any();
     const std::vector<EdgeClass>& classes = document.setup().classes;
@@ -89,7 +89,7 @@ class Editing : public Workspace {
   }
 
   void expectConsistent() const {
-    for (const CurvePtr& curve : document.freeze().curves) {
+    for (const CurvePtr& curve : document.state().curves()) {
       ASSERT_EQ(document.find(curve->id), curve);
       ASSERT_EQ(document.proposals().find(curve->id) != nullptr, curve->state == CurveState::Proposed);
       ASSERT_GE(curve->points.size(), 2);
@@ -104,7 +104,7 @@ class Editing : public Workspace {
     }
   }
 
-  Document document{openForAnnotating(image)};
+  Document document{openForAnnotating({image})};
 };
 
 TEST_F(Editing, RandomEditsUndoRedoSaveAndLoadWhole) {
@@ -159,7 +159,7 @@ TEST_F(Editing, JunctionsSurviveMovingAndSmoothing) {
 TEST_F(Editing, ACurveCheckedInTwoAreasIsOneCurve) {
   document.apply(addArea(document, AreaKind::Checked, outlineOf({0, 0, 150, 50})));
   document.apply(addArea(document, AreaKind::Checked, outlineOf({140, 0, 160, 50})));
-  const Curves accepted = inState(document.freeze().curves, CurveState::Accepted);
+  const Curves accepted = inState(document.state().curves(), CurveState::Accepted);
   ASSERT_EQ(accepted.size(), 1);
   EXPECT_NEAR(lengthOf(accepted[0]->points), lengthOf(waves[0]), 0.5);
 }

@@ -17,7 +17,7 @@ namespace limn {
 namespace {
 
 struct Kept {
-  explicit Kept(const QString& path) : Kept(openForAnnotating(path)) {}
+  explicit Kept(const QString& path) : Kept(openForAnnotating({path})) {}
   explicit Kept(const OpenedImage& opened) : document(opened), keeper(document, opened.origin) {}
 
   [[nodiscard]] int count() const { return static_cast<int>(document.kept().all().size()); }
@@ -42,7 +42,7 @@ class Keeping : public Workspace {
 
 TEST_F(Keeping, ViewingWritesNothingAndEditingOneFileUndoIncluded) {
   Kept kept(image);
-  kept.document.replaceProposals({});
+  kept.document.takeAnswer({.areCurrent = true}, {});
   kept.settle();
   EXPECT_EQ(beside(), QStringList{"waves.png"});
   kept.draw();
@@ -189,9 +189,9 @@ TEST_F(Keeping, TwoHundredKillsDamageNothingAndLoseNothing) {
     ASSERT_EQ(victim.exitStatus(), QProcess::CrashExit) << printed.toStdString();
     printed += victim.readAll();
 
-    const OpenedImage opened = openForAnnotating(image);
+    const OpenedImage opened = openForAnnotating({image});
     ASSERT_EQ(opened.origin.refusal, QString());
-    ASSERT_GE(opened.annotation.curves.size(), printed.mid(printed.lastIndexOf("safe ") + 5).trimmed().toInt());
+    ASSERT_GE(opened.state.curves().size(), printed.mid(printed.lastIndexOf("safe ") + 5).trimmed().toInt());
     ASSERT_TRUE(std::ranges::none_of(Vault(file).versions(), &Vault::Version::isFromOutside))
         << "a damaged recovery file was put aside";
     recoveries += opened.origin.isRecovered ? 1 : 0;

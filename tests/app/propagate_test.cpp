@@ -3,6 +3,7 @@
 
 #include "app/formats/annotation_file.h"
 #include "app/formats/geojson.h"
+#include "engine/contours/masks.h"
 #include "tests/support/command.h"
 #include "tests/support/workspace.h"
 
@@ -46,9 +47,12 @@ TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
   EXPECT_EQ(cv::norm(viewOf(mask, CV_8UC1), maskOf(curves, kSize)), 0);
   EXPECT_NEAR(cv::countNonZero(viewOf(mask, CV_8UC1)), 4 * 281, 4 * 6);  // One pixel in each column of each wave.
 
-  const QJsonArray features = readFeatureCollection(path("out.geojson"))["features"].toArray();
-  ASSERT_EQ(features.size(), curves.size());
-  EXPECT_EQ(curveOf(features.last().toObject()).points, curves.back().points);
+  std::vector<Curve> written;
+  JsonFile(path("out.geojson")).forEachFeature([&written](const QJsonObject& feature) {
+    written.push_back(curveOf(feature));
+  });
+  ASSERT_EQ(written.size(), curves.size());
+  EXPECT_EQ(written.back().points, curves.back().points);
 }
 
 TEST_F(Propagate, ASavedAnnotationGivesTheSameResultAgain) {

@@ -74,7 +74,7 @@ class Driver {
 
   [[nodiscard]] Canvas& canvas() const { return window.canvas(); }
   [[nodiscard]] Document& document() const { return *window.document(); }
-  [[nodiscard]] Annotation annotation() const { return document().freeze().annotation(); }
+  [[nodiscard]] Annotation annotation() const { return document().state().annotation(); }
   [[nodiscard]] std::vector<Mark> marks() const { return marksOf(annotation().curves); }
   [[nodiscard]] std::vector<Curve> curvesIn(CurveState state) const {
     std::vector<Curve> curves = annotation().curves;

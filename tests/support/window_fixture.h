@@ -46,6 +46,13 @@ class WindowFixture : public Workspace, public Driver {
     });
   }
 
+  void nameNextExport(const QString& name) {
+    onNext<QDialog>([name](QDialog& dialog) {
+      dialog.findChild<QLineEdit*>(QString(), Qt::FindDirectChildrenOnly)->setText(name);
+      dialog.accept();
+    });
+  }
+
   void typeNext(const QString& text) {
     onNext<QInputDialog>([text](QInputDialog& dialog) {
       dialog.setTextValue(text);

@@ -1,0 +1,128 @@
+#include "app/batch/folder.h"
+
+#include <QCollator>
+#include <QDir>
+
+#include "app/formats/annotation_file.h"
+#include "app/formats/files.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+constexpr size_t kMostTeachers = 24;
+
+}  // namespace
+
+QStringList imagesIn(const QString& folder) {
+  const QDir directory(folder);
+  if (!directory.exists() || !directory.isReadable()) {
+    throw FileError(folder, directory.exists() ? FileError::tr("the folder cannot be read")
+                                               : FileError::tr("there is no such folder"));
+  }
+  QCollator collator{QLocale(QLocale::English)};  // Not the user's, so that the order is the same everywhere.
+  collator.setNumericMode(true);
+  std::vector<std::pair<QCollatorSortKey, QString>> named;
+  for (const QString& name : directory.entryList(imageNamePatterns(), QDir::Files, QDir::Unsorted)) {
+    named.emplace_back(collator.sortKey(name), name);
+  }
+  std::ranges::sort(named, [](const auto& a, const auto& b) {
+    const int order = a.first.compare(b.first);
+    return order != 0 ? order < 0 : a.second < b.second;
+  });
+  QStringList paths;
+  for (const auto& [key, name] : named) {
+    paths << directory.filePath(name);
+  }
+  return paths;
+}
+
+Annotation annotationOf(const ImageFile& image) {
+  const QString path = image.path + kAnnotationSuffix;
+  return QFileInfo::exists(path) ? fittedTo(image, readAnnotation(path), path) : blankAnnotation(image);
+}
+
+void offerModel(Annotation& annotation, const SavedModel& model) {
+  const SharedKnowledge before = annotation.setup.model;
+  annotation.setup = withOffer(annotation.setup, model, annotation.markedSlices().empty());
+  if (annotation.setup.model != before) {
+    annotation.curves.clear();
+    annotation.slices.clear();
+  }
+}
+
+FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop) {
+  const QString path = image + kAnnotationSuffix;
+  if (!QFileInfo::exists(path)) {
+    return {};
+  }
+  try {
+    auto [annotation, summary] = skimAnnotation(path);
+    const bool hasLargeWorkLeft =
+        std::ranges::any_of(annotation.slices, [](const auto& slice) { return !slice.second.freshTiles.empty(); });
+    const bool isRead = hasLargeWorkLeft || std::ranges::all_of(annotation.slices, [](const auto& slice) {
+                          return slice.second.isCurrent;
+                        });
+    if (summary.state != WorkState::Untouched && (!isRead || taughtBy(annotation).empty())) {
+      const std::shared_ptr<const ImageFile> file = openImage(image);
+      annotation = annotationOf(*file);
+      Pipeline pipeline;
+      catchUp(annotation, *file, {.slices = {}, .detail = Detail::Lessons, .stop = stop}, pipeline);
+    }
+    return {.summary = summary, .taught = taughtModelOf(annotation)};
+  } catch (const Error& error) {
+    return {.problem = error.what()};
+  }
+}
+
+SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int except) {
+  std::vector<const FolderEntry*> teachers;
+  Setup setup{.classes = base.classes};
+  for (const WorkState state : {WorkState::Done, WorkState::InProgress}) {
+    std::vector<const FolderEntry*> some;
+    for (int i = 0; i < countOf(entries); ++i) {
+      if (i != except && entries[i].summary.state == state && !entries[i].taught.knowledge.empty()) {
+        some.push_back(&entries[i]);
+      }
+    }
+    const size_t count = std::min(some.size(), kMostTeachers - teachers.size());
+    for (size_t i = 0; i < count; ++i) {
+      teachers.push_back(some[i * some.size() / count]);
+    }
+  }
+  std::vector<SharedKnowledge> parts{base.knowledge};
+  double sensitivity = 0;
+  for (const FolderEntry* teacher : teachers) {
+    parts.push_back(teacher->taught.knowledge);
+    sensitivity += teacher->taught.settings.sensitivity;
+    base.settings = teacher->taught.settings;
+    for (const EdgeClass& edgeClass : teacher->taught.classes) {
+      if (countOf(setup.classes) < kMostClasses) {
+        setup.addClass(edgeClass.name, edgeClass.colour);
+      }
+    }
+  }
+  if (!teachers.empty()) {
+    base.settings.sensitivity = std::round(100 * sensitivity / countOf(teachers)) / 100;
+  }
+  base.knowledge = pooled(parts);
+  for (const std::string& label : base.knowledge.labels()) {
+    base.knowledge = setup.classNamed(label) == nullptr ? base.knowledge.renamed(label, "") : base.knowledge;
+  }
+  base.classes = setup.classes;
+  return base;
+}
+
+SavedModel baseModelOf(const QString& folder) {
+  const QString path = QDir(folder).filePath(kFolderModelName);
+  return QFileInfo::exists(path) ? readModel(path) : SavedModel();
+}
+
+SavedModel modelOfFolder(const QString& folder, const QStringList& images) {
+  std::vector<FolderEntry> entries;
+  std::ranges::transform(images, std::back_inserter(entries),
+                         [](const QString& image) { return folderEntryOf(image); });
+  return modelFrom(baseModelOf(folder), entries);
+}
+
+}  // namespace limn

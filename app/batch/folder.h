@@ -1,0 +1,36 @@
+// The images in a folder, and what they have taught.
+#pragma once
+
+#include "app/formats/answers.h"
+#include "app/formats/model_file.h"
+
+namespace limn {
+
+// Those directly in it, in the order in which people count: 2 before 10. Throws FileError.
+[[nodiscard]] QStringList imagesIn(const QString& folder);
+
+// The annotation beside the image, fitted to it, or else a blank one. Throws FileError.
+[[nodiscard]] Annotation annotationOf(const ImageFile& image);
+
+// As withOffer. Proposals from another model are dropped.
+void offerModel(Annotation& annotation, const SavedModel& model);
+
+// What one image's annotation file says.
+struct FolderEntry {
+  Summary summary{};
+  SavedModel taught{};  // By its own marks, with the classes that those are of.
+  QString problem{};    // If the file cannot be read.
+};
+
+// If the file does not hold what its marks taught, the engine reads them. It throws only Stopped.
+[[nodiscard]] FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop = {});
+
+// The model for the next image: `base`, and what a selection of the entries have taught. Done images are preferred.
+[[nodiscard]] SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int except = -1);
+
+// If a folder holds a model of this name, that is its base. These throw FileError.
+inline constexpr const char* kFolderModelName = "folder.limnmodel";
+[[nodiscard]] SavedModel baseModelOf(const QString& folder);
+[[nodiscard]] SavedModel modelOfFolder(const QString& folder, const QStringList& images);
+
+}  // namespace limn

@@ -1,0 +1,54 @@
+#include "app/document/sheet.h"
+
+namespace limn {
+namespace {
+
+Annotation withCurves(const Frozen& frozen, Curves curves) {
+  Annotation whole = frozen.head;
+  whole.slices = frozen.states();
+  std::ranges::sort(curves, {}, &Curve::id);
+  whole.curves.reserve(curves.size());
+  for (const CurvePtr& curve : curves) {
+    whole.curves.push_back(*curve);
+  }
+  return whole;
+}
+
+}  // namespace
+
+Curves Sheet::shownNear(const cv::Rect2d& box, const Setup& setup) const {
+  Curves found;
+  proposals.curves.collect(box, found);
+  kept.collect(box, found);
+  std::erase_if(found, [&setup](const CurvePtr& curve) { return !isShown(*curve, setup); });
+  return found;
+}
+
+bool isShown(const Curve& curve, const Setup& setup) {
+  const EdgeClass* edgeClass = setup.classNamed(curve.label);
+  return curve.isEdge() ? edgeClass != nullptr && edgeClass->visible : !curve.isDeleted();
+}
+
+std::map<int, SliceState> Frozen::states() const {
+  std::map<int, SliceState> all;
+  for (const auto& [index, some] : sheets) {
+    all[index] = {
+        .isCurrent = some.proposals.areCurrent, .freshTiles = some.proposals.freshTiles, .taught = some.taught};
+  }
+  return all;
+}
+
+Curves Frozen::curves() const {
+  Curves all;
+  for (const auto& [index, some] : sheets) {
+    std::ranges::move(some.kept.all(), std::back_inserter(all));
+    std::ranges::move(some.proposals.curves.all(), std::back_inserter(all));
+  }
+  return all;
+}
+
+Annotation Frozen::annotation() const { return withCurves(*this, curves()); }
+
+Annotation Frozen::question() const { return withCurves(*this, sheet().kept.all()); }
+
+}  // namespace limn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/formats/annotation.h"
+#include "engine/contours/stitching.h"
+
+namespace limn {
+
+// One slice's curves. A copy is cheap, and safe to use on any thread.
+struct Sheet {
+  CurveStore kept{};  // All but the proposals.
+  Proposals proposals{};
+  SharedKnowledge taught{};
+
+  // The shown curves that enter the box, and some that only come near.
+  [[nodiscard]] Curves shownNear(const cv::Rect2d& box, const Setup& setup) const;
+};
+
+[[nodiscard]] bool isShown(const Curve& curve, const Setup& setup);
+
+// A document at one moment.
+struct Frozen {
+  Annotation head;  // Without curves or slices.
+  std::map<int, Sheet> sheets;
+  int slice = 0;  // The one on show, which has a sheet.
+
+  [[nodiscard]] const Sheet& sheet() const { return sheets.at(slice); }
+  [[nodiscard]] std::map<int, SliceState> states() const;
+  [[nodiscard]] Curves curves() const;
+  [[nodiscard]] Annotation annotation() const;
+  // With only what the engine reads to answer the slice on show.
+  [[nodiscard]] Annotation question() const;
+};
+
+}  // namespace limn

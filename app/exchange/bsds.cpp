@@ -1,0 +1,107 @@
+// BSDS500's ground truth: a cell of structs, one for each person, with the field "Boundaries".
+#include <matio.h>
+
+#include <QDataStream>
+#include <opencv2/core.hpp>
+
+#include "app/exchange/readers.h"
+#include "app/exchange/writers.h"
+#include "engine/contours/masks.h"
+
+namespace limn {
+namespace {
+
+constexpr const char* kVariable = "groundTruth";
+constexpr const char* kField = "Boundaries";
+constexpr size_t kMostPeople = 100;
+
+using MatFile = std::unique_ptr<mat_t, decltype(&Mat_Close)>;
+using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+
+void keepQuiet() {
+  static const int kOnce = Mat_LogInitFunc("limn", [](int /*level*/, char* /*message*/) {});
+  std::ignore = kOnce;
+}
+
+// matio reads what there is of a variable without a word. Each starts with its type and its length.
+bool isWhole(QFile& file) {
+  constexpr int kHeader = 128;
+  QDataStream stream(&file);
+  file.seek(kHeader - 2);
+  stream.setByteOrder(file.read(2) == "IM" ? QDataStream::LittleEndian : QDataStream::BigEndian);
+  qint64 end = kHeader;
+  for (quint32 type = 0, length = 0; end < file.size() && file.seek(end); end += 8 + qint64{length}) {
+    stream >> type >> length;
+  }
+  return end == file.size();
+}
+
+cv::Mat1b boundariesOf(matvar_t* person) {
+  const bool isStruct =
+      person != nullptr && person->class_type == MAT_C_STRUCT && person->data != nullptr && person->nbytes > 0;
+  const matvar_t* field = isStruct ? Mat_VarGetStructFieldByName(person, kField, 0) : nullptr;
+  const std::map<int, int> depths{
+      {MAT_C_UINT8, CV_8U}, {MAT_C_UINT16, CV_16U}, {MAT_C_SINGLE, CV_32F}, {MAT_C_DOUBLE, CV_64F}};
+  require(field != nullptr && field->rank == 2 && field->data != nullptr && field->isComplex == 0 &&
+              depths.contains(field->class_type),
+          FileError::tr("its groundTruth has no matrix named Boundaries"));
+  const int depth = depths.at(field->class_type);
+  const double pixels = static_cast<double>(field->dims[0]) * static_cast<double>(field->dims[1]);
+  require(pixels > 0 && pixels <= 1e6 * kMostMegapixels &&
+              pixels * CV_ELEM_SIZE(depth) <= static_cast<double>(field->nbytes),
+          FileError::tr("it is damaged or truncated"));
+  const cv::Mat columns(static_cast<int>(field->dims[1]), static_cast<int>(field->dims[0]), depth, field->data);
+  return cv::Mat(columns != 0).t();
+}
+
+}  // namespace
+
+void writeBsds(Export& job) {
+  keepQuiet();
+  const cv::Mat1b columns = cv::Mat(maskOf(job.curves, job.image.size) & 1).t();
+  std::array<size_t, 2> one{1, 1};
+  std::array<size_t, 2> size{static_cast<size_t>(columns.cols), static_cast<size_t>(columns.rows)};
+  std::array<const char*, 1> fields{kField};
+  const Variable cell(Mat_VarCreate(kVariable, MAT_C_CELL, MAT_T_CELL, 2, one.data(), nullptr, 0), Mat_VarFree);
+  matvar_t* person = Mat_VarCreateStruct(nullptr, 2, one.data(), fields.data(), 1);
+  Mat_VarSetCell(cell.get(), 0, person);
+  Mat_VarSetStructFieldByName(person, kField, 0,
+                              Mat_VarCreate(nullptr, MAT_C_UINT8, MAT_T_UINT8, 2, size.data(), columns.data,
+                                            MAT_F_LOGICAL | MAT_F_DONT_COPY_DATA));
+  writeByName(job.path, job.inputs(), [&](const QString& name) {
+    MatFile file(Mat_CreateVer(QFile::encodeName(name), "MATLAB 5.0 MAT-file, written by Limn", MAT_FT_MAT5),
+                 Mat_Close);
+    require(file && Mat_VarWrite(file.get(), cell.get(), MAT_COMPRESSION_ZLIB) == 0 && Mat_Close(file.release()) == 0,
+            FileError::tr("the disk may be full"));
+    // matio does not report every failed write.
+    require(QFileInfo(name).size() > 0 && cv::norm(readBsds(name).front().t(), 255 * columns) == 0,
+            FileError::tr("the disk may be full"));
+  });
+}
+
+std::vector<cv::Mat1b> readBsds(const QString& path) {
+  QFile plain(path);
+  openForReading(plain);
+  keepQuiet();
+  require(plain.read(10) == "MATLAB 5.0",
+          FileError::tr("this is not a MAT file of version 5 to 7; in MATLAB, save it with -v7"));
+  require(isWhole(plain), FileError::tr("it is damaged or truncated"));
+  const MatFile file(Mat_Open(QFile::encodeName(path), MAT_ACC_RDONLY), Mat_Close);
+  const Variable truth(file ? Mat_VarRead(file.get(), kVariable) : nullptr, Mat_VarFree);
+  require(truth && truth->data != nullptr, FileError::tr("it is damaged, or has no variable named groundTruth"));
+  if (truth->class_type != MAT_C_CELL) {
+    return {boundariesOf(truth.get())};
+  }
+  const size_t count = truth->nbytes / sizeof(matvar_t*);
+  require(count > 0 && count <= kMostPeople,
+          FileError::tr("its groundTruth must be of 1 to %1 people").arg(kMostPeople));
+  std::vector<cv::Mat1b> people;
+  people.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    people.push_back(boundariesOf(Mat_VarGetCell(truth.get(), static_cast<int>(i))));
+    require(people.back().size() == people.front().size(), FileError::tr("its people's boundaries differ in size"));
+  }
+  return people;
+}
+
+}  // namespace limn

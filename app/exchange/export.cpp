@@ -1,0 +1,198 @@
+#include "app/exchange/export.h"
+
+#include <numeric>
+
+#include "app/exchange/writers.h"
+#include "app/formats/annotation_file.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+void writeLimn(Export& job) { writeAnnotation(job.path, job.annotation); }
+
+std::vector<Curve> edgesToWrite(const Export& job) {
+  std::map<int, Zones> zones;
+  for (const int slice : job.slices) {
+    zones.emplace(slice, Zones(job.annotation.setup.areasOn(slice)));
+  }
+  std::vector<Curve> curves;
+  for (const Curve& curve : job.annotation.curves) {
+    if (!curve.isEdge() || job.annotation.setup.classNamed(curve.label) == nullptr || !zones.contains(curve.slice) ||
+        (curve.state == CurveState::Proposed && !job.options.withProposals)) {
+      continue;
+    }
+    for (Polyline& part : job.options.onlyChecked ? zones.at(curve.slice).partsIn(Zones::Zone::Checked, curve.points)
+                                                  : std::vector(1, curve.points)) {
+      curves.push_back({.id = curve.id,
+                        .state = curve.state,
+                        .points = std::move(part),
+                        .probability = curve.probability,
+                        .label = curve.label,
+                        .slice = curve.slice});
+    }
+  }
+  std::ranges::stable_sort(curves, {}, &Curve::slice);
+  return curves;
+}
+
+QStringList lossesOf(const Export& job, const OutputFormat& format) {
+  const auto lacks = [&format](OutputFormat::Holds part) { return (format.holds & part) == 0; };
+  QStringList notes;
+  if (lacks(OutputFormat::Slices) && job.isStack() && !job.options.slice) {
+    notes << FileError::tr("This format holds one slice, so only the first was written.");
+  }
+  if (lacks(OutputFormat::Map) && job.map() != nullptr) {
+    notes << FileError::tr("This format holds no map coordinates, so it is in pixels.");
+  }
+  if (lacks(OutputFormat::Classes) &&
+      std::ranges::any_of(job.curves, [&job](const Curve& curve) { return curve.label != job.curves.front().label; })) {
+    notes << FileError::tr("This format does not tell the classes apart.");
+  }
+  if (lacks(OutputFormat::States) && !lacks(OutputFormat::Curves)) {
+    notes << FileError::tr("This format holds no states or probabilities.");
+  }
+  return notes;
+}
+
+}  // namespace
+
+std::span<const OutputFormat> outputFormats() {
+  using enum OutputFormat::Holds;
+  constexpr int kFlatCurves = Curves | Classes | States;
+  static const std::vector<OutputFormat> kFormats{
+      {"mask", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Mask, PNG"), Map, writeMask},
+      {"mask", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Mask, TIFF or GeoTIFF"), Map | Slices, writeMask},
+      {"classes", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Class numbers, PNG"), Map | Classes, writeClassMask},
+      {"classes", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Class numbers, TIFF"), Map | Classes | Slices,
+       writeClassMask},
+      {"regions", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Numbered regions, PNG"), Map, writeRegionMask},
+      {"regions", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Numbered regions, TIFF"), Map | Slices, writeRegionMask},
+      {"probability", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Probability map, PNG"), Map, writeProbability},
+      {"probability", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Probability map, TIFF"), Map | Slices,
+       writeProbability},
+      {"soft", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Thinned probability, PNG"), Map, writeSoftEdges},
+      {"soft", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Thinned probability, TIFF"), Map | Slices, writeSoftEdges},
+      {"overlay", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Overlay picture"), Classes, writeOverlay},
+      {"geojson", ".geojson", QT_TRANSLATE_NOOP("OutputFormat", "GeoJSON (QGIS, QuPath)"), Everything, writeGeoJson},
+      {"geopackage", ".gpkg", QT_TRANSLATE_NOOP("OutputFormat", "GeoPackage"), Everything, writeGeoPackage},
+      {"shapefile", ".shp", QT_TRANSLATE_NOOP("OutputFormat", "Shapefile"), Everything, writeShapefile},
+      {"dxf", ".dxf", QT_TRANSLATE_NOOP("OutputFormat", "DXF drawing"), kFlatCurves | Map, writeDxf},
+      {"csv", ".csv", QT_TRANSLATE_NOOP("OutputFormat", "Table of measurements"), Everything, nullptr, kCsvListing},
+      {"svg", ".svg", QT_TRANSLATE_NOOP("OutputFormat", "SVG drawing"), kFlatCurves, writeSvg},
+      {"fracpaq", ".txt", QT_TRANSLATE_NOOP("OutputFormat", "FracPaQ traces"), Curves | Map, writeFracPaq},
+      {"labelme", ".json", QT_TRANSLATE_NOOP("OutputFormat", "labelme"), kFlatCurves, writeLabelme},
+      {"cvat", ".xml", QT_TRANSLATE_NOOP("OutputFormat", "CVAT for images"), kFlatCurves, nullptr, kCvatListing},
+      {"imagej", ".zip", QT_TRANSLATE_NOOP("OutputFormat", "ImageJ RoiSet of curves"), kFlatCurves | Slices,
+       writeRoiSet},
+      {"imagej-regions", ".zip", QT_TRANSLATE_NOOP("OutputFormat", "ImageJ RoiSet of regions"), Slices,
+       writeRegionRoiSet},
+      {"bsds", ".mat", QT_TRANSLATE_NOOP("OutputFormat", "BSDS ground truth"), 0, writeBsds},
+      {"limn", kAnnotationSuffix, QT_TRANSLATE_NOOP("OutputFormat", "Limn annotation"), Everything, writeLimn},
+  };
+  return kFormats;
+}
+
+std::vector<std::string> outputFormatNames() {
+  std::vector<std::string> names;
+  for (const OutputFormat& format : outputFormats()) {
+    for (const char* name : {format.name, format.suffix + 1}) {
+      if (std::ranges::count(names, name) == 0) {
+        names.emplace_back(name);
+      }
+    }
+  }
+  return names;
+}
+
+const OutputFormat& outputFormatOf(const QString& path, const QString& name) {
+  const QString lower = path.toLower();
+  const QString ending = lower.endsWith(".tiff")             ? ".tif"
+                         : lower.endsWith(kAnnotationSuffix) ? kAnnotationSuffix
+                                                             : '.' + lower.section('.', -1);
+  QStringList suffixes;
+  for (const OutputFormat& format : outputFormats()) {
+    if (name.isEmpty() || name == format.name || name == format.suffix + 1) {
+      if (path.isEmpty() || ending == format.suffix || (name == "geojson" && ending == ".json")) {
+        return format;
+      }
+      suffixes << format.suffix;
+    }
+  }
+  suffixes.removeDuplicates();
+  throw FileError(path, FileError::tr("the name must end in %1").arg(suffixes.join(", ")));
+}
+
+ExportReport& ExportReport::operator+=(const ExportReport& other) {
+  drawn += other.drawn;
+  accepted += other.accepted;
+  proposed += other.proposed;
+  notes += other.notes;
+  notes.removeDuplicates();
+  return *this;
+}
+
+QString ExportReport::counts() const {
+  return FileError::tr("%1 drawn, %2 accepted and %3 proposed curves").arg(drawn).arg(accepted).arg(proposed);
+}
+
+Exporter::Exporter(const OutputFormat& format, ExportOptions options, Pipeline& pipeline, std::stop_token stop,
+                   OnProgress progress)
+    : format_(format),
+      options_(std::move(options)),
+      pipeline_(pipeline),
+      stop_(std::move(stop)),
+      progress_(std::move(progress)) {}
+
+std::vector<int> Exporter::slicesOf(const Annotation& annotation, const ImageFile& image) const {
+  std::ignore = image.slice(options_.slice.value_or(0), annotation.setup.stacking);  // It throws if there is none.
+  const bool takesAll = !options_.slice && (format_.holds & OutputFormat::Slices) != 0;
+  std::vector<int> slices(takesAll ? image.sliceCount(annotation.setup.stacking) : 1);
+  std::iota(slices.begin(), slices.end(), options_.slice.value_or(0));
+  return slices;
+}
+
+Export Exporter::prepare(const QString& path, Annotation& annotation, const ImageFile& image) {
+  Export job{.path = path,
+             .annotation = annotation,
+             .image = image,
+             .options = options_,
+             .pipeline = pipeline_,
+             .stop = stop_,
+             .slices = slicesOf(annotation, image),
+             .number = listed_++};
+  refuseToOverwrite(path, job.inputs());
+  if (!QFileInfo(path).absoluteDir().exists()) {
+    throw FileError(path, FileError::tr("cannot write it (there is no such folder)"));
+  }
+  const Detail detail = options_.withProposals && !options_.onlyChecked ? Detail::Proposals : Detail::Snapping;
+  catchUp(annotation, image, {.slices = job.slices, .detail = detail, .stop = stop_, .progress = progress_}, pipeline_);
+  job.curves = edgesToWrite(job);
+  const auto countIn = [&job](CurveState state) {
+    return static_cast<int>(std::ranges::count(job.curves, state, &Curve::state));
+  };
+  job.report = {countIn(CurveState::Drawn), countIn(CurveState::Accepted), countIn(CurveState::Proposed),
+                lossesOf(job, format_)};
+  return job;
+}
+
+ExportReport Exporter::write(const QString& path, Annotation annotation, const ImageFile& image) {
+  if (format_.write == nullptr) {
+    ExportReport report;
+    writeAtomically(path,
+                    format_.listing.head + rowsOf(path, std::move(annotation), image, report) + format_.listing.tail);
+    return report;
+  }
+  Export job = prepare(path, annotation, image);
+  naming(path, [&] { format_.write(job); });
+  return job.report;
+}
+
+QByteArray Exporter::rowsOf(const QString& path, Annotation annotation, const ImageFile& image, ExportReport& report) {
+  Export job = prepare(path, annotation, image);
+  QByteArray rows = format_.listing.rowsOf(job);
+  report = job.report;
+  return rows;
+}
+
+}  // namespace limn

@@ -1,0 +1,49 @@
+
+#include "app/exchange/readers.h"
+#include "app/exchange/writers.h"
+#include "app/formats/geojson.h"
+
+namespace limn {
+
+void writeLabelme(Export& job) {
+  QByteArrayList shapes;
+  for (const Curve& curve : job.curves) {
+    shapes << compact({{"label", QString::fromStdString(curve.label)},
+                       {"points", positionsOf(cornersOf(curve))},
+                       {"group_id", QJsonValue::Null},
+                       {"description", ""},
+                       {"shape_type", curve.isClosed() ? "polygon" : "linestrip"},
+                       {"flags", QJsonObject()},
+                       {"limn", QJsonObject{{"state", kStateNames[static_cast<int>(curve.state)]},
+                                            {"probability", probabilityOf(curve)}}}});
+  }
+  const QByteArray head = compact({{"version", "5.1.1"},
+                                   {"flags", QJsonObject()},
+                                   {"imagePath", referenceTo(job.image.path, job.path)},
+                                   {"imageData", QJsonValue::Null},
+                                   {"imageHeight", job.image.size.height},
+                                   {"imageWidth", job.image.size.width}});
+  writeAtomically(job.path, head.chopped(1) + ",\"shapes\":[\n" + shapes.join(",\n") + "\n]}\n");
+}
+
+Shapes readLabelme(const JsonFile& file, const ImageFile& image) {
+  const QJsonObject& root = file.root();
+  const cv::Size size(wholeNumberIn(root, "imageWidth", image.size.width),
+                      wholeNumberIn(root, "imageHeight", image.size.height));
+  require(size == image.size, otherSize(size, image.size));
+  require(root["shapes"].isArray(), FileError::tr("\"shapes\" must be a list"));
+  Shapes shapes;
+  for (const auto& entry : root["shapes"].toArray()) {
+    const QJsonObject shape = entry.toObject();
+    if (const QString type = textIn(shape, "shape_type", "polygon");
+        type == "polygon" || type == "linestrip" || type == "line") {
+      shapes.add(lineOf(shape["points"]), type == "polygon", QString::fromStdString(labelIn(shape)), Shapes::kNoSlice,
+                 shape["limn"]["state"].toString(), shape["limn"]["probability"].toDouble(1));
+    } else {
+      ++shapes.skipped[type];
+    }
+  }
+  return shapes;
+}
+
+}  // namespace limn

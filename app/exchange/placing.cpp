@@ -1,0 +1,200 @@
+// From a file's shapes to curves on the image.
+
+#include "app/exchange/readers.h"
+#include "app/formats/answers.h"
+#include "app/formats/geojson.h"
+#include "engine/contours/stitching.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+constexpr int kMostTeachers = 24;  // Of each class on a slice. The shorter ones teach in bulk.
+constexpr double kLeastPixelSpan = 3;
+
+std::vector<Polyline*> linesIn(std::vector<Curve>& curves) {
+  std::vector<Polyline*> lines;
+  for (Curve& curve : curves) {
+    lines.push_back(&curve.points);
+    if (curve.stroke) {
+      lines.push_back(&curve.stroke->points);
+    }
+  }
+  return lines;
+}
+
+// One way to read a file's coordinates.
+struct Interpretation {
+  cv::Matx33d toImage = cv::Matx33d::eye();
+  std::string system{};  // To convert from first, if any.
+
+  void apply(const std::vector<Polyline*>& lines, const ImageFile& image) const {
+    if (!system.empty()) {
+      reproject(lines, system, image.map->system());
+    }
+    for (Polyline* line : toImage == cv::Matx33d::eye() ? std::vector<Polyline*>() : lines) {
+      *line = rounded(mapped(std::move(*line), toImage));
+    }
+  }
+
+  [[nodiscard]] bool fits(Polyline points, const ImageFile& image) const {
+    apply({&points}, image);
+    const cv::Rect2d bounds = boundsOf(outlineOf(cv::Rect({}, image.size)), 1);
+    std::erase_if(points, [&bounds](Point point) { return !bounds.contains(point); });
+    // Degrees taken for pixels would all fall on one spot.
+    return !points.empty() && cv::norm(Point(boundsOf(points).size())) >= kLeastPixelSpan;
+  }
+};
+
+Polyline samplePointsOf(const std::vector<Curve>& curves) {
+  constexpr size_t kMostCurves = 20'000;
+  Polyline points;
+  for (size_t i = 0; i < curves.size(); i += curves.size() / kMostCurves + 1) {
+    const Polyline& line = curves[i].points;
+    points.insert(points.end(), {line.front(), line[line.size() / 2], line.back()});
+  }
+  return points;
+}
+
+Interpretation onMap(const Shapes& shapes, const ImageFile& image, const Polyline& sample) {
+  const bool hasSystem = !image.map->system().empty();
+  const Interpretation own{image.map->toMap().inv(), hasSystem ? shapes.system : ""};
+  // GeoJSON that names no system is meant to be in degrees, but often is not.
+  const Interpretation degrees{own.toImage, "OGC:CRS84"};
+  return hasSystem && shapes.system.empty() && !own.fits(sample, image) && degrees.fits(sample, image) ? degrees : own;
+}
+
+Interpretation interpretationOf(const Shapes& shapes, const ImageFile& image, const QString& path, Coordinates chosen) {
+  const Coordinates stated =
+      chosen != Coordinates::Automatic && shapes.coordinates != Coordinates::Pixel ? chosen : shapes.coordinates;
+  const Polyline sample = samplePointsOf(shapes.curves);
+  // A GIS puts an image that has no place below the x axis.
+  const Interpretation below{cv::Matx33d::diag({1, -1, 1})};
+  const bool isBelow =
+      shapes.coordinates != Coordinates::Pixel && !Interpretation().fits(sample, image) && below.fits(sample, image);
+  const Calibration unit = image.map ? Calibration() : image.pixelAt({});
+  const Interpretation plan{cv::Matx33d(1 / unit.width, 0, 0, 0, -1 / unit.height, image.size.height, 0, 0, 1)};
+  Interpretation pixels = isBelow ? below : shapes.isPlan ? plan : Interpretation();
+  if (stated == Coordinates::Pixel || sample.empty()) {
+    return pixels;
+  }
+  if (!image.map) {
+    require(chosen != Coordinates::Map && (shapes.system.empty() || pixels.fits(sample, image)),
+            FileError::tr("it is in map coordinates, and the image is not georeferenced"));
+    return pixels;
+  }
+  Interpretation map = onMap(shapes, image, sample);
+  if (chosen == Coordinates::Map || !pixels.fits(sample, image)) {
+    return chosen == Coordinates::Map || map.fits(sample, image) ? map : pixels;
+  }
+  const bool areStrokes =
+      std::ranges::all_of(shapes.curves, [](const Curve& curve) { return curve.stroke.has_value(); });
+  if (!map.fits(sample, image) || (areStrokes && stated != Coordinates::Map)) {
+    return pixels;
+  }
+  if (stated != Coordinates::Map) {
+    throw UnclearCoordinates(
+        path,
+        FileError::tr("its points fit the image both as pixels and as map coordinates; say which with --coordinates"));
+  }
+  return map;
+}
+
+void chooseTeachers(std::vector<Curve>& curves) {
+  std::map<std::pair<int, std::string>, std::multimap<double, Curve*, std::greater<>>> longestFirst;
+  for (Curve& curve : curves) {
+    if (!curve.stroke) {
+      longestFirst[{curve.slice, curve.label}].emplace(lengthOf(curve.points), &curve);
+    }
+  }
+  for (const auto& [group, ranked] : longestFirst) {
+    for (int rank = 0; const auto& [length, curve] : ranked) {
+      curve->teaching = rank++ < kMostTeachers ? Teaching::Full : Teaching::Bulk;
+    }
+  }
+}
+
+}  // namespace
+
+Curve* Shapes::add(Polyline points, bool isClosed, const QString& label, int slice) {
+  const auto isSane = [](Point point) {
+    return std::abs(point.x) <= kLargestCoordinate && std::abs(point.y) <= kLargestCoordinate;
+  };
+  require(std::ranges::all_of(points, isSane), FileError::tr("each position must be two numbers, x and y"));
+  if (points.size() < 2) {
+    ++skipped[FileError::tr("lines of one point")];
+    return nullptr;
+  }
+  if (isClosed && points.front() != points.back()) {
+    points.push_back(points.front());
+  }
+  const QString name = label.trimmed();
+  curves.push_back({.state = CurveState::Accepted,
+                    .points = std::move(points),
+                    .label = name.isEmpty() ? kDefaultLabel : name.toStdString(),
+                    .slice = slice});
+  return &curves.back();
+}
+
+void Shapes::add(Polyline points, bool isClosed, const QString& label, int slice, const QString& state,
+                 double probability) {
+  if (Curve* curve = add(std::move(points), isClosed, label, slice); curve != nullptr && kStateNames.contains(state)) {
+    curve->state = state == "drawn"      ? CurveState::Drawn
+                   : state == "rejected" ? CurveState::Rejected
+                                         : CurveState::Accepted;
+    curve->probability = probability >= 0 && probability <= 1 ? static_cast<float>(probability) : 1;
+  }
+}
+
+Imported placedOn(const ImageFile& image, Shapes shapes, const QString& path, const ImportOptions& options) {
+  interpretationOf(shapes, image, path, options.coordinates).apply(linesIn(shapes.curves), image);
+  Imported imported{.annotation = blankAnnotation(image), .notes = shapes.notes, .knownSlices = shapes.knownSlices};
+  Annotation& annotation = imported.annotation;
+  annotation.setup = {.classes = {}, .stacking = options.stacking};
+  annotation.sliceCount = image.sliceCount(options.stacking);
+  std::vector<Curve> curves;
+  int outside = 0;
+  for (Curve& curve : shapes.curves) {
+    curve.slice = curve.slice == Shapes::kNoSlice ? options.slice : curve.slice;
+    if (curve.slice >= annotation.sliceCount) {
+      ++shapes.skipped[FileError::tr("curves on slices that the image lacks")];
+    } else if (curve.stroke) {
+      curve.id = marksOf({&curve, 1}).front().fingerprint();
+      curves.push_back(std::move(curve));
+    } else {
+      std::vector<Polyline> pieces = piecesIn(cv::Rect({}, image.size), std::exchange(curve.points, {}));
+      outside += pieces.empty() ? 1 : 0;
+      imported.knownSlices.insert(curve.slice);
+      for (Polyline& piece : pieces) {
+        curve.id = fingerprintOf(piece, ~static_cast<Fingerprint>(curve.slice));
+        curves.emplace_back(curve).points = std::move(piece);
+      }
+    }
+  }
+  if (shapes.curves.empty() && annotation.sliceCount == 1) {
+    imported.knownSlices = {0};
+  }
+  chooseTeachers(curves);
+  for (const Curve& curve : curves) {
+    if (curve.isEdge()) {
+      annotation.setup.addClass(curve.label, shapes.colours[curve.label]);
+    }
+  }
+  if (annotation.setup.classes.empty()) {
+    annotation.setup.classes = Setup().classes;
+  }
+  annotation.add(std::move(curves));
+  outside += fitStrokes(annotation);
+  if (outside > 0) {
+    imported.notes << FileError::tr("Marks that lie outside the image were passed over: %1").arg(outside);
+  }
+  for (const auto& [what, count] : shapes.skipped.asKeyValueRange()) {
+    if (count > 0) {
+      imported.notes << FileError::tr("Skipped %1: %2").arg(what.simplified().left(60)).arg(count);
+    }
+  }
+  imported.notes.removeDuplicates();
+  return imported;
+}
+
+}  // namespace limn

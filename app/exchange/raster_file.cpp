@@ -1,0 +1,102 @@
+#include "app/exchange/raster_file.h"
+
+#include <opencv2/core.hpp>
+
+#include "app/formats/png.h"
+#include "app/images/gdal.h"
+#include "app/images/libtiff.h"
+#include "app/images/qt_image.h"
+#include "engine/core/numbers.h"
+#include "engine/core/stop.h"
+
+namespace limn {
+namespace {
+
+constexpr int kStripRows = 64;
+constexpr int kQuickDeflate = 2;
+
+// Classic, and in strips, since ImageJ opens no other.
+void writePage(const LibTiff& tiff, const cv::Mat& plane, const Calibration& pixel) {
+  for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, plane.cols),
+                                   {TIFFTAG_IMAGELENGTH, plane.rows},
+                                   {TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * plane.elemSize())},
+                                   {TIFFTAG_SAMPLESPERPIXEL, 1},
+                                   {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                   {TIFFTAG_ROWSPERSTRIP, kStripRows},
+                                   {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
+                                   {TIFFTAG_ZIPQUALITY, kQuickDeflate},
+                                   {TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE}}) {
+    TIFFSetField(*tiff, tag, value);
+  }
+  TIFFSetField(*tiff, TIFFTAG_XRESOLUTION, 1 / pixel.width);
+  TIFFSetField(*tiff, TIFFTAG_YRESOLUTION, 1 / pixel.height);
+  for (int top = 0; top < plane.rows; top += kStripRows) {
+    const cv::Mat strip = plane.rowRange(top, std::min(top + kStripRows, plane.rows)).clone();
+    const bool isWritten = TIFFWriteEncodedStrip(*tiff, top / kStripRows, strip.data,
+                                                 static_cast<tmsize_t>(strip.total() * strip.elemSize())) >= 0;
+    require(isWritten, tiff.lastError());
+  }
+  const bool isWritten = TIFFWriteDirectory(*tiff) != 0;
+  require(isWritten, tiff.lastError());
+}
+
+void writeTiff(const QString& name, const Export& job, const Calibration& pixel,
+               const std::function<cv::Mat(int)>& planeOf) {
+  const LibTiff tiff(name, "w");
+  require(*tiff != nullptr, tiff.lastError());
+  TIFFSetField(*tiff, TIFFTAG_IMAGEDESCRIPTION, imageJDescription(countOf(job.slices), pixel).constData());
+  for (const int slice : job.slices) {
+    throwIfStopped(job.stop);
+    writePage(tiff, planeOf(slice), pixel);
+  }
+}
+
+void writeGreyPng(const QString& name, Export& job, const Calibration& pixel, const cv::Mat& plane) {
+  require(plane.depth() != CV_32S, FileError::tr("PNG holds at most 65535 regions; use TIFF"));
+  QImage image(plane.data, plane.cols, plane.rows, static_cast<qsizetype>(plane.step),
+               plane.depth() == CV_8U ? QImage::Format_Grayscale8 : QImage::Format_Grayscale16);
+  // PNG counts whole pixels to the metre.
+  const double metres = QHash<QString, double>{{"nm", 1e-9}, {"µm", 1e-6}, {"mm", 1e-3}, {"cm", 1e-2}}.value(
+      QString::fromStdString(pixel.unit));
+  if (const cv::Size2d size(pixel.width * metres, pixel.height * metres);
+      std::min(size.width, size.height) > 1e-9 && std::max(size.width, size.height) < 1e-2) {
+    image.setDotsPerMeterX(cvRound(1 / size.width));
+    image.setDotsPerMeterY(cvRound(1 / size.height));
+  } else if (pixel != Calibration() && job.map() == nullptr) {
+    job.report.notes << FileError::tr("PNG cannot hold this pixel size; TIFF can.");
+  }
+  const QByteArray bytes = pngOf(image);
+  QFile file(name);
+  const bool isWritten = file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush();
+  require(isWritten, file.errorString());
+}
+
+// Into a TIFF's tags, and beside a PNG as a world file and NAME.aux.xml.
+void georeference(const QString& name, bool isPng, const Georeference& map) {
+  const GdalScope scope;
+  GDALDatasetUniquePtr file =
+      openWith({"GTiff", "PNG"}, GdalScope::nameOf(name), GDAL_OF_RASTER | (isPng ? 0 : GDAL_OF_UPDATE));
+  require(file != nullptr, GdalScope::lastError());
+  std::array<double, 6> transform = map.geotransform();
+  const OGRSpatialReference system = systemNamed(map.system());
+  file->SetGeoTransform(transform.data());
+  file->SetSpatialRef(system.IsEmpty() ? nullptr : &system);
+  closeWritten(std::move(file));
+  require(!isPng || GDALWriteWorldFile(GdalScope::nameOf(name), "pgw", transform.data()) != 0, GdalScope::lastError());
+}
+
+}  // namespace
+
+void writeRaster(Export& job, const std::function<cv::Mat(int)>& planeOf) {
+  const bool isPng = job.path.endsWith(".png", Qt::CaseInsensitive);
+  const Calibration pixel =
+      job.options.inPixels ? Calibration() : pixelAt(Point(job.image.size) / 2, job.annotation.setup, job.image);
+  writeByName(job.path, job.inputs(), [&](const QString& name) {
+    isPng ? writeGreyPng(name, job, pixel, planeOf(job.slices.front())) : writeTiff(name, job, pixel, planeOf);
+    if (job.map() != nullptr) {
+      georeference(name, isPng, *job.map());
+    }
+  });
+}
+
+}  // namespace limn

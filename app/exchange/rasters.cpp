@@ -1,0 +1,91 @@
+// Masks, maps and pictures.
+#include <QPainter>
+#include <opencv2/core.hpp>
+
+#include "app/exchange/raster_file.h"
+#include "app/formats/png.h"
+#include "engine/contours/masks.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+constexpr int kLongestOverlaySide = 8192;
+
+void writeLines(Export& job, const std::function<int(const Curve&)>& valueOf, int background) {
+  writeRaster(job, [&](int slice) {
+    cv::Mat1b mask(job.image.size, background);
+    for (const Curve& curve : job.curvesOn(slice)) {
+      drawLine(mask, curve.points, job.options.width, valueOf(curve));
+    }
+    return mask;
+  });
+}
+
+void writeMap(Export& job, bool thinned) {
+  writeRaster(job, [&](int slice) {
+    return job.pipeline.probabilityMap(snapshotOf(job.annotation, job.image, slice), thinned, job.stop);
+  });
+}
+
+}  // namespace
+
+void writeMask(Export& job) {
+  const int background = job.options.inverted ? 255 : 0;
+  writeLines(
+      job, [background](const Curve& /*curve*/) { return 255 - background; }, background);
+}
+
+void writeClassMask(Export& job) {
+  const Setup& setup = job.annotation.setup;
+  const auto numberOf = [&setup](const std::string& name) {
+    return static_cast<int>(setup.classNamed(name) - setup.classes.data()) + 1;
+  };
+  writeLines(
+      job, [&numberOf](const Curve& curve) { return numberOf(curve.label); }, 0);
+  QStringList key;
+  for (const EdgeClass& edgeClass : setup.classes) {
+    key << QString("%1 = %2").arg(numberOf(edgeClass.name)).arg(printable(edgeClass.name));
+  }
+  job.report.notes << FileError::tr("The values are: %1.").arg(key.join(", "));
+}
+
+void writeRegionMask(Export& job) {
+  writeRaster(job, [&](int slice) {
+    cv::Mat labels = regionMaskOf(job.curvesOn(slice), job.image.size);
+    if (cv::norm(labels, cv::NORM_INF) <= std::numeric_limits<std::uint16_t>::max()) {
+      labels.convertTo(labels, CV_16U);
+    }
+    require(labels.depth() == CV_16U || job.slices.size() == 1,
+            FileError::tr("a stack holds at most 65535 regions in a slice; export one slice"));
+    return labels;
+  });
+}
+
+void writeProbability(Export& job) { writeMap(job, false); }
+
+void writeSoftEdges(Export& job) { writeMap(job, true); }
+
+void writeOverlay(Export& job) {
+  QImage picture = Pyramid(job.image.slice(job.slices.front(), job.annotation.setup.stacking))
+                       .drawWhole(kLongestOverlaySide, job.options.display, job.stop);
+  const int reduction = 1 << cvRound(std::log2(std::max(job.image.size.width, job.image.size.height) /
+                                               static_cast<double>(std::max(picture.width(), picture.height()))));
+  if (reduction > 1) {
+    job.report.notes << FileError::tr("The picture is %1 times smaller than the image.").arg(reduction);
+  }
+  {
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Curve& curve : job.curves) {
+      QPolygonF line;
+      std::ranges::transform(curve.points, std::back_inserter(line),
+                             [reduction](Point point) { return QPointF(point.x, point.y) / reduction; });
+      painter.setPen(QPen(job.colourOf(curve), job.options.width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+      painter.drawPolyline(line);
+    }
+  }
+  writePng(job.path, picture);
+}
+
+}  // namespace limn

@@ -1,0 +1,60 @@
+#include "app/exchange/writers.h"
+
+#include <QRegularExpression>
+
+#include "app/formats/geojson.h"
+
+namespace limn {
+
+std::span<const Curve> Export::curvesOn(int slice) const {
+  return std::ranges::equal_range(curves, slice, {}, &Curve::slice);
+}
+
+Polyline Export::onPlan(Polyline line) const {
+  if (map() != nullptr && !map()->isInDegrees()) {
+    return placed(line);
+  }
+  const Calibration pixel = options.inPixels ? Calibration() : pixelAt(Point(image.size) / 2, annotation.setup, image);
+  for (Point& point : line) {
+    const Point fromCorner = pixel(point - Point(0, image.size.height));
+    point = {fromCorner.x, 0 - fromCorner.y};
+  }
+  return line;
+}
+
+QStringList Export::inputs() const {
+  QStringList paths = options.inputs + QStringList{image.path, image.path + ".aux.xml"};
+  if (image.map) {
+    paths << image.map->systemFile();
+    const QString suffix = QFileInfo(image.path).suffix();
+    for (const QString& beside : {suffix.left(1) + suffix.right(1) + 'w', suffix + 'w', QString("wld")}) {
+      paths << siblingOf(image.path, '.' + beside);
+    }
+  }
+  return paths;
+}
+
+QByteArray csvText(const QString& text) {
+  static const QRegularExpression kFormula(R"(^\s*[=+\-@]|^[\t\r])");
+  return '"' + QString(text.contains(kFormula) ? '\'' + text : text).toUtf8().replace('"', "\"\"") + '"';
+}
+
+QString printable(const std::string& text) {
+  static const QRegularExpression kControl(R"([\p{Cc}\x{FFFE}\x{FFFF}])");
+  return QString::fromStdString(text).replace(kControl, QChar(QChar::ReplacementCharacter));
+}
+
+QByteArray pointsText(const Polyline& line, char within, char between) {
+  QByteArray text;
+  for (const Point point : line) {
+    text.append(digitsOf(point.x)).append(within).append(digitsOf(point.y)).append(between);
+  }
+  text.chop(1);
+  return text;
+}
+
+Polyline cornersOf(const Curve& curve) {
+  return {curve.points.begin(), curve.points.end() - (curve.isClosed() ? 1 : 0)};
+}
+
+}  // namespace limn

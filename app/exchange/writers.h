@@ -1,0 +1,63 @@
+// What each format's writer is given, and the writers.
+#pragma once
+
+#include "app/exchange/export.h"
+#include "app/formats/files.h"
+
+namespace limn {
+
+struct Export {
+  QString path;
+  const Annotation& annotation;
+  const ImageFile& image;
+  const ExportOptions& options;
+  Pipeline& pipeline;
+  std::stop_token stop;
+  std::vector<int> slices;
+  std::vector<Curve> curves{};  // The edges to write, by slice.
+  int number = 0;               // Of the image, in a listing.
+  ExportReport report{};
+
+  [[nodiscard]] std::span<const Curve> curvesOn(int slice) const;
+  [[nodiscard]] QColor colourOf(const Curve& curve) const { return annotation.setup.classNamed(curve.label)->colour; }
+  [[nodiscard]] bool isStack() const { return image.sliceCount(annotation.setup.stacking) > 1; }
+  // Null unless map coordinates are to be written.
+  [[nodiscard]] const Georeference* map() const { return options.inPixels ? nullptr : image.map.get(); }
+  [[nodiscard]] Polyline placed(const Polyline& line) const {
+    return map() != nullptr ? mapped(line, map()->toMap()) : line;
+  }
+  // With y up, as on a plan, in the calibration's unit.
+  [[nodiscard]] Polyline onPlan(Polyline line) const;
+  [[nodiscard]] QStringList inputs() const;
+};
+
+void writeMask(Export& job);
+void writeClassMask(Export& job);
+void writeRegionMask(Export& job);
+void writeProbability(Export& job);
+void writeSoftEdges(Export& job);
+void writeOverlay(Export& job);
+void writeGeoJson(Export& job);
+void writeGeoPackage(Export& job);
+void writeShapefile(Export& job);
+void writeDxf(Export& job);
+void writeSvg(Export& job);
+void writeFracPaq(Export& job);
+void writeLabelme(Export& job);
+void writeRoiSet(Export& job);
+void writeRegionRoiSet(Export& job);
+void writeBsds(Export& job);
+
+extern const OutputFormat::Listing kCsvListing;
+extern const OutputFormat::Listing kCvatListing;
+
+// One field of a CSV row, which a spreadsheet will not take for a formula.
+[[nodiscard]] QByteArray csvText(const QString& text);
+// With U+FFFD for the control characters, which formats of lines and XML cannot hold.
+[[nodiscard]] QString printable(const std::string& text);
+// Each point as x, `within`, y, with `between` between points.
+[[nodiscard]] QByteArray pointsText(const Polyline& line, char within, char between);
+// A closed one without its repeated point.
+[[nodiscard]] Polyline cornersOf(const Curve& curve);
+
+}  // namespace limn

@@ -1,0 +1,52 @@
+#include "app/formats/setup_json.h"
+
+#include "app/formats/json.h"
+#include "engine/core/numbers.h"
+
+namespace limn {
+
+QJsonArray jsonOf(const std::vector<EdgeClass>& classes) {
+  QJsonArray list;
+  for (const EdgeClass& edgeClass : classes) {
+    list.append(QJsonObject{{"name", QString::fromStdString(edgeClass.name)},
+                            {"colour", edgeClass.colour.name()},
+                            {"visible", edgeClass.visible},
+                            {"locked", edgeClass.locked}});
+  }
+  return list;
+}
+
+std::vector<EdgeClass> classesOf(const QJsonArray& list) {
+  Setup setup{.classes = {}};
+  for (const auto& entry : list) {
+    const QJsonObject object = entry.toObject();
+    const EdgeClass read{textIn(object, "name").toStdString(), QColor(textIn(object, "colour")),
+                         flagIn(object, "visible", true), flagIn(object, "locked", false)};
+    require(read.colour.isValid() && setup.classNamed(read.name) == nullptr && countOf(setup.classes) < kMostClasses,
+            FileError::tr("there may be up to %1 classes, each with a colour and a name of its own").arg(kMostClasses));
+    setup.classes.push_back(read);
+  }
+  return setup.classes;
+}
+
+QJsonObject jsonOf(const Settings& settings) {
+  return {{"sensitivity", settings.sensitivity}, {"shortest", settings.shortest}, {"denoise", settings.denoise}};
+}
+
+Settings settingsOf(const QJsonObject& json) {
+  return {.sensitivity = numberIn(json, "sensitivity", Settings().sensitivity, Settings::kLeastSensitivity,
+                                  Settings::kMostSensitivity),
+          .shortest = numberIn(json, "shortest", 0, 0, Settings::kMostShortest),
+          .denoise = flagIn(json, "denoise", Settings().denoise)};
+}
+
+int versionIn(const QJsonObject& head, int newest) {
+  const int version = wholeNumberIn(head, "version", -1);
+  require(version <= newest,
+          FileError::tr("it was saved by a newer version of Limn (format %1; this one reads up to %2)")
+              .arg(version)
+              .arg(newest));
+  return version;
+}
+
+}  // namespace limn

@@ -1,0 +1,20 @@
+// The parts of a setup that annotations and models both hold. The readers throw Error.
+#pragma once
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+#include "app/formats/annotation.h"
+
+namespace limn {
+
+[[nodiscard]] QJsonArray jsonOf(const std::vector<EdgeClass>& classes);
+[[nodiscard]] std::vector<EdgeClass> classesOf(const QJsonArray& list);
+
+[[nodiscard]] QJsonObject jsonOf(const Settings& settings);
+[[nodiscard]] Settings settingsOf(const QJsonObject& json);
+
+// Returns it, unless it is beyond `newest`.
+int versionIn(const QJsonObject& head, int newest);
+
+}  // namespace limn

@@ -1,0 +1,98 @@
+#include "app/images/microscopy.h"
+
+#include <QRegularExpression>
+#include <QXmlStreamReader>
+#include <cmath>
+
+namespace limn {
+namespace {
+
+constexpr int kMostAlongAxis = 1 << 15;
+
+int countIn(QStringView text) { return std::clamp(text.toInt(), 1, kMostAlongAxis); }
+
+Acquisition fromImageJ(const QString& description, cv::Size2d resolution) {
+  QHash<QString, QString> values;
+  for (const QString& line : description.split('\n')) {
+    values[line.section('=', 0, 0)] = line.section('=', 1).trimmed().left(64);
+  }
+  const bool hasOneUnit = values.value("yunit", values["unit"]) == values["unit"];
+  return {.pixel = hasOneUnit ? calibrationOf(resolution, javaUnescaped(values["unit"])) : std::nullopt,
+          .stacking = {.channels = countIn(values["channels"])},
+          .depths = countIn(values["slices"]),
+          .times = countIn(values["frames"]),
+          .claimedPages = values["images"].toInt()};
+}
+
+Acquisition fromOme(const QString& description, int bands) {
+  QXmlStreamReader xml(description);
+  while (!xml.atEnd() && !(xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"Pixels")) {
+  }
+  const QXmlStreamAttributes pixels = xml.attributes();
+  const auto unitOf = [&pixels](const char* key) {
+    return pixels.hasAttribute(key) ? pixels.value(key).toString() : "µm";
+  };
+  const QStringView order = pixels.value("DimensionOrder");
+  const auto precedes = [order](QChar a, QChar b) { return order.indexOf(a) < order.indexOf(b); };
+  Acquisition found{.depths = countIn(pixels.value("SizeZ")),
+                    .times = countIn(pixels.value("SizeT")),
+                    .isTimeFirst = precedes('T', 'Z')};
+  if (const int channels = countIn(pixels.value("SizeC")) / bands; channels > 1) {
+    found.stacking = {.channels = channels,
+                      .stride = (precedes('Z', 'C') ? found.depths : 1) * (precedes('T', 'C') ? found.times : 1)};
+  }
+  if (unitOf("PhysicalSizeXUnit") == unitOf("PhysicalSizeYUnit")) {
+    found.pixel = calibrationOf({pixels.value("PhysicalSizeX").toDouble(), pixels.value("PhysicalSizeY").toDouble()},
+                                unitOf("PhysicalSizeXUnit"));
+  }
+  return found;
+}
+
+}  // namespace
+
+Acquisition acquisitionIn(const QString& description, cv::Size2d resolution, int bands) {
+  return description.startsWith("ImageJ=") ? fromImageJ(description, resolution) : fromOme(description, bands);
+}
+
+std::optional<Calibration> calibrationOf(cv::Size2d size, QString unit) {
+  static const QRegularExpression kMicrons("^(microns?|um)$");
+  if (!(size.width > 0 && size.height > 0 && std::isfinite(size.width * size.height)) || unit.isEmpty() ||
+      unit.startsWith("pixel")) {
+    return std::nullopt;
+  }
+  return Calibration{size.width, size.height, unit.replace(kMicrons, "µm").toStdString()};
+}
+
+QByteArray imageJDescription(int slices, const Calibration& pixel) {
+  QString text = "ImageJ=1.53t\n";
+  if (slices > 1) {
+    text += QString("images=%1\nslices=%1\n").arg(slices);
+  }
+  if (pixel != Calibration()) {
+    text += "unit=" + javaEscaped(pixel.unit == "µm" ? "micron" : QString::fromStdString(pixel.unit)) + '\n';
+  }
+  return text.toLatin1();
+}
+
+QString javaEscaped(const QString& text) {
+  QString escaped;
+  for (const QChar letter : text) {
+    const bool isPlain = letter >= ' ' && letter <= '~' && letter != '\\';
+    escaped += isPlain ? letter : "\\u" + QString::number(letter.unicode(), 16).toUpper().rightJustified(4, '0');
+  }
+  return escaped;
+}
+
+QString javaUnescaped(const QString& text) {
+  QString plain;
+  for (qsizetype i = 0; i < text.size(); ++i) {
+    bool isEscape = false;
+    const QStringView next = QStringView(text).mid(i, 6);
+    const ushort code = next.size() == 6 && next.startsWith(u"\\u") ? next.mid(2).toUShort(&isEscape, 16) : 0;
+    plain += isEscape ? QChar(code) : text[i];
+    i += isEscape ? 5 : 0;
+  }
+  return plain;
+}
+
+}  // namespace limn

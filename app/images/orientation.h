@@ -1,0 +1,31 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "engine/core/geometry.h"
+
+namespace limn {
+
+// The upright image is the stored one, first transposed and then mirrored.
+struct Orientation {
+  bool transposed = false;
+  bool mirroredAcross = false;
+  bool mirroredDown = false;
+
+  // From the value of a TIFF or EXIF tag.
+  [[nodiscard]] static Orientation ofTag(int tag);
+
+  // Maps points. `upright` is the upright image's size.
+  [[nodiscard]] cv::Matx33d toStored(cv::Size upright) const;
+  [[nodiscard]] cv::Mat turnedUpright(cv::Mat stored) const;
+
+  bool operator==(const Orientation&) const = default;
+};
+
+[[nodiscard]] inline Point mapped(Point point, const cv::Matx33d& affine) {
+  const cv::Point3d result = affine * point;
+  return {result.x, result.y};
+}
+[[nodiscard]] Polyline mapped(Polyline line, const cv::Matx33d& affine);
+
+}  // namespace limn

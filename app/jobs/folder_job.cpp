@@ -1,0 +1,97 @@
+#include "app/jobs/folder_job.h"
+
+#include <QDir>
+#include <QElapsedTimer>
+
+#include "app/formats/files.h"
+#include "engine/core/numbers.h"
+#include "engine/core/stop.h"
+
+namespace limn {
+namespace {
+
+constexpr int kMillisecondsPerUpdate = 200;
+
+}  // namespace
+
+FolderJob::FolderJob() {
+  connect(&mailbox_, &Mailbox::failed, this, [this](const QString& reason) {
+    isScanning_ = false;
+    Q_EMIT failed(reason);
+  });
+}
+
+void FolderJob::open(const QString& folder) {
+  isScanning_ = true;
+  mailbox_.post([this, folder = QDir(folder).absolutePath()](const std::stop_token& stop) {
+    const QStringList images = imagesIn(folder);
+    if (images.isEmpty()) {
+      throw FileError(folder, tr("there are no images in this folder"));
+    }
+    QHash<QString, int> indices;
+    for (int index = 0; index < images.size(); ++index) {
+      indices[images[index]] = index;
+    }
+    mailbox_.reply(stop, [=, this, base = baseModelOf(folder)] {
+      std::tie(path_, images_, indices_, base_) = std::tie(folder, images, indices, base);
+      entries_.assign(images.size(), {});
+      noted_.clear();
+      Q_EMIT listed();
+    });
+    scan(images, stop);
+  });
+}
+
+void FolderJob::close() {
+  if (!path_.isEmpty()) {
+    mailbox_.post({});
+    path_.clear();
+    images_.clear();
+    indices_.clear();
+    entries_.clear();
+    base_ = {};
+    isScanning_ = false;
+    Q_EMIT listed();
+  }
+}
+
+void FolderJob::refresh() {
+  isScanning_ = true;
+  noted_.clear();
+  mailbox_.post([this, images = images_](const std::stop_token& stop) { scan(images, stop); });
+}
+
+void FolderJob::scan(const QStringList& images, const std::stop_token& stop) {
+  for (int first = 0; first < images.size();) {
+    QElapsedTimer clock;
+    clock.start();
+    std::vector<FolderEntry> entries;
+    while (first + countOf(entries) < images.size() && !clock.hasExpired(kMillisecondsPerUpdate)) {
+      throwIfStopped(stop);
+      entries.push_back(folderEntryOf(images[first + countOf(entries)], stop));
+    }
+    mailbox_.reply(stop, [this, first, entries] { take(first, entries); });
+    first += countOf(entries);
+  }
+  mailbox_.reply(stop, [this] {
+    isScanning_ = false;
+    Q_EMIT scanned();
+  });
+}
+
+void FolderJob::take(int first, const std::vector<FolderEntry>& entries) {
+  for (int i = 0; i < countOf(entries); ++i) {
+    if (!noted_.contains(first + i)) {
+      entries_[first + i] = entries[i];
+    }
+  }
+  Q_EMIT entriesChanged(first, first + countOf(entries) - 1);
+}
+
+void FolderJob::note(int index, FolderEntry entry) {
+  entries_[index] = std::move(entry);
+  noted_ << index;
+  Q_EMIT entriesChanged(index, index);
+}
+
+}  // namespace limn

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QHash>
+#include <QSet>
+
+#include "app/batch/folder.h"
+#include "app/jobs/mailbox.h"
+
+namespace limn {
+
+// The open folder, if any: its images, their states and what they have taught, read in the background.
+class FolderJob : public QObject {
+  Q_OBJECT
+
+ public:
+  FolderJob();
+
+  void open(const QString& folder);
+  void close();
+  // Reads the annotations again.
+  void refresh();
+  [[nodiscard]] bool isBusy() const { return isScanning_; }
+
+  [[nodiscard]] const QString& path() const { return path_; }  // Empty if none is open.
+  [[nodiscard]] const QStringList& images() const { return images_; }
+  // -1 if it is not in the folder.
+  [[nodiscard]] int indexOf(const QString& image) const { return indices_.value(image, -1); }
+  [[nodiscard]] const FolderEntry& entry(int index) const { return entries_[index]; }
+  [[nodiscard]] const std::vector<FolderEntry>& entries() const { return entries_; }
+  // From the open document, which is newer than its file.
+  void note(int index, FolderEntry entry);
+
+  // It holds for images outside a folder too.
+  void setBase(SavedModel model) { base_ = std::move(model); }
+  void setClasses(std::vector<EdgeClass> classes) { base_.classes = std::move(classes); }
+  void renameInBase(const std::string& from, const std::string& to) {
+    base_.knowledge = base_.knowledge.renamed(from, to);
+  }
+  // The base, and what all the images but that one have taught.
+  [[nodiscard]] SavedModel modelFor(int index) const { return modelFrom(base_, entries_, index); }
+
+ Q_SIGNALS:
+  void listed();
+  void entriesChanged(int first, int last);
+  void scanned();
+  void failed(const QString& reason);
+
+ private:
+  void scan(const QStringList& images, const std::stop_token& stop);
+  void take(int first, const std::vector<FolderEntry>& entries);
+
+  QString path_;
+  QStringList images_;
+  QHash<QString, int> indices_;
+  std::vector<FolderEntry> entries_;
+  QSet<int> noted_;  // Since the scan began.
+  SavedModel base_;
+  bool isScanning_ = false;
+  Mailbox mailbox_;
+};
+
+}  // namespace limn

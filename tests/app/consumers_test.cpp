@@ -1,0 +1,150 @@
+// Exports, opened by the programs that they are for. Each test skips without its program; ./dev consumers installs
+// them.
+#include <QDir>
+#include <QProcess>
+#include <QRegularExpression>
+#include <opencv2/core.hpp>
+
+#include "engine/contours/masks.h"
+#include "tests/support/exchange_fixture.h"
+
+namespace limn {
+namespace {
+
+constexpr const char* kPython = "/usr/bin/python3";
+constexpr const char* kImageJ = "/usr/share/java/ij.jar";
+
+class Consumers : public ExchangeFixture {
+ protected:
+  static std::optional<QString> outputOf(const QString& program, const QStringList& arguments) {
+    QProcess process;
+    process.start(program, arguments);
+    const bool hasWorked =
+        process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0;
+    return hasWorked ? std::optional(QString::fromUtf8(process.readAllStandardOutput())) : std::nullopt;
+  }
+
+  static Polyline pointsIn(const QString& text) {
+    const QStringList numbers = QString(text).replace(',', ' ').split(' ', Qt::SkipEmptyParts);
+    Polyline line;
+    for (qsizetype i = 0; i + 1 < numbers.size(); i += 2) {
+      line.emplace_back(numbers[i].toDouble(), numbers[i + 1].toDouble());
+    }
+    return line;
+  }
+
+  // Each line is a label, a tab and the points, without a closed curve's last.
+  void expectCurvesIn(const std::optional<QString>& output, double openShift = 0) const {
+    const QStringList lines = output.value_or("").split('\n', Qt::SkipEmptyParts);
+    ASSERT_EQ(lines.size(), 3);
+    for (int i = 0; i < 3; ++i) {
+      const Curve& curve = annotation.curves[i];
+      const Polyline expected = curve.isClosed() ? Polyline(curve.points.begin(), curve.points.end() - 1)
+                                                 : transformed(curve.points, 1, {openShift, openShift});
+      EXPECT_EQ(lines[i].section('\t', 0, 0).toStdString(), curve.label);
+      EXPECT_LT(gapBetween(pointsIn(lines[i].section('\t', 1)), expected), 0.05);
+    }
+  }
+};
+
+TEST_F(Consumers, OgrinfoFindsTheCurvesOnTheMap) {
+  if (!outputOf("ogrinfo", {"--version"})) {
+    GTEST_SKIP();
+  }
+  annotateMap();
+  for (const QString name : {"a.geojson", "a.gpkg", "a.shp", "a.dxf", "b.csv"}) {
+    const QString text = outputOf("ogrinfo", {"-al", "-fields=YES", exported(name)}).value_or("");
+    QStringList lines = text.split('\n').filter(QRegularExpression("^  LINESTRING"));
+    ASSERT_EQ(lines.size(), 3) << name.toStdString();
+    for (int i = 0; i < 3; ++i) {
+      const Polyline found =
+          pointsIn(lines[i].section('(', 1).section(')', 0, 0).replace(" 0,", ",").remove(QRegularExpression(" 0$")));
+      EXPECT_LT(gapBetween(mapped(found, file->map->toMap().inv()), annotation.curves[i].points), 0.05)
+          << name.toStdString();
+      EXPECT_TRUE(name == "a.dxf" || text.contains(kLabels.at(i))) << name.toStdString();
+    }
+    EXPECT_EQ(text.contains("UTM zone 33N"), name != "a.dxf" && name != "b.csv") << name.toStdString();
+  }
+}
+
+TEST_F(Consumers, LabelmeLoadsTheShapes) {
+  if (!outputOf(kPython, {"-c", "import labelme"})) {
+    GTEST_SKIP();
+  }
+  expectCurvesIn(outputOf(kPython, {"-X", "utf8", "-c", R"(
+import sys, labelme.label_file
+for shape in labelme.label_file.LabelFile(sys.argv[1]).shapes:
+    print(shape["label"] + "\t", *(number for point in shape["points"] for number in point)))",
+                                    exported("a.json")}));
+}
+
+TEST_F(Consumers, SciPyLoadsTheBoundaries) {
+  if (!outputOf(kPython, {"-c", "import scipy"})) {
+    GTEST_SKIP();
+  }
+  const std::optional<QString> text = outputOf(kPython, {"-c", R"(
+import sys, numpy, scipy.io
+print(*numpy.argwhere(scipy.io.loadmat(sys.argv[1])["groundTruth"][0, 0]["Boundaries"][0, 0])[:, ::-1].ravel()))",
+                                                         exported("a.mat")});
+  std::vector<cv::Point> expected;
+  cv::findNonZero(maskOf(annotation.curves, kSize), expected);
+  EXPECT_EQ(pointsIn(text.value_or("").trimmed()), Polyline(expected.begin(), expected.end()));
+}
+
+TEST_F(Consumers, ImageJOpensTheRoisAndTheStack) {
+  if (!QFile::exists(kImageJ) || !outputOf("javac", {"-version"})) {
+    GTEST_SKIP();
+  }
+  const QString source = write("Show.java", R"(class Show { public static void main(String[] names) throws Exception {
+    var out = new java.io.PrintStream(System.out, true, "UTF-8");
+    if (names[0].endsWith(".tif")) {
+      var image = new ij.io.Opener().openImage(names[0]);
+      var pixels = (byte[]) image.getStack().getPixels(2);
+      out.println(image.getNSlices() + " " + image.getCalibration().pixelWidth + " " + image.getCalibration().getUnit() + " " + java.util.Arrays.hashCode(pixels));
+      return;
+    }
+    var zip = new java.util.zip.ZipInputStream(new java.io.FileInputStream(names[0]));
+    while (zip.getNextEntry() != null) {
+      var roi = ij.io.RoiDecoder.openFromByteArray(zip.readAllBytes());
+      var points = roi.getFloatPolygon();
+      out.print((roi.getPosition() == 2 ? roi.getProperty("class") : "on another slice") + "\t");
+      for (int i = 0; i < points.npoints; ++i) out.print(" " + points.xpoints[i] + " " + points.ypoints[i]);
+      out.println();
+    }
+  }})");
+  const auto show = [&source](const QString& name) {
+    return outputOf("java", {"-Djava.awt.headless=true", "-cp", kImageJ, source, name});
+  };
+  writePages(path("stack.tif"), std::vector<cv::Mat>(3, pixels), {"ImageJ=1.53t\nunit=micron\n"});
+  annotate(path("stack.tif"), 1);
+  expectCurvesIn(show(exported("RoiSet.zip")), -0.5);
+  std::uint32_t hash = 1;
+  for (const uchar value : maskOf(annotation.curves, kSize)) {
+    hash = 31 * hash + static_cast<std::int8_t>(value);
+  }
+  EXPECT_EQ(show(exported("a.tif")), QString("3 0.25 micron %1\n").arg(static_cast<std::int32_t>(hash)));
+}
+
+TEST_F(Consumers, GnuParallelSpreadsABatchOverOneFolder) {
+  if (!outputOf("parallel", {"--version"})) {
+    GTEST_SKIP();
+  }
+  QDir(folder.path()).mkpath("in");
+  for (int i = 0; i < 12; ++i) {
+    QFile::copy(image, path(QString("in/%1.png").arg(i)));
+  }
+  // Three processes are each given the whole folder, and between them do each image once.
+  const QString text = outputOf("parallel", {"-j3", "-N0", "-q", LIMN_PROGRAM, "detect", path("in"), "-o", path("out"),
+                                             "--threads", "1", ":::", "1", "2", "3"})
+                           .value_or("");
+  int written = 0;
+  for (const QString& line : text.split('\n', Qt::SkipEmptyParts)) {
+    written += line.section(',', 0, 0).section(' ', 1).toInt();
+  }
+  EXPECT_EQ(written, 12) << text.toStdString();
+  EXPECT_EQ(QDir(path("out")).entryList(QDir::Files).size(), 12);
+}
+
+}  // namespace
+
+}  // namespace limn

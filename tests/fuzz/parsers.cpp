@@ -1,0 +1,96 @@
+// libFuzzer's entry points for the parsers. LIMN_PARSER names one, and the first argument is the corpus.
+#include <QCoreApplication>
+#include <QDir>
+#include <QTemporaryDir>
+
+#include "app/exchange/export.h"
+#include "app/exchange/import.h"
+#include "app/formats/model_file.h"
+#include "app/formats/zip.h"
+
+namespace limn {
+namespace {
+
+const QHash<QString, QString> kSuffixes{{"annotation", ".limn.json"},
+                                        {"geojson", ".geojson"},
+                                        {"labelme", ".json"},
+                                        {"cvat", ".xml"},
+                                        {"roi", ".roi"},
+                                        {"bsds", ".mat"},
+                                        {"model", kModelSuffix},
+                                        {"description", ".txt"}};
+
+class Subject {
+ public:
+  // Sound files for the corpus to start from.
+  void sow(const QDir& corpus) const {
+    if (parser_ == "model") {
+      writeModel(corpus.filePath("seed"), objectModel());
+    } else if (parser_ == "description") {
+      writeAtomically(corpus.filePath("imagej"),
+                      "ImageJ=1\nimages=8\nchannels=2\nslices=2\nframes=2\nunit=\\u00B5m\nyunit=\\u00B5m\n");
+      writeAtomically(
+          corpus.filePath("ome"),
+          R"(<OME><Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="2" SizeT="2" PhysicalSizeX="1" PhysicalSizeY="2" PhysicalSizeXUnit="nm" PhysicalSizeYUnit="nm"/></OME>)");
+    } else {
+      const QString name = parser_ == "roi" ? file_ + ".zip" : file_;
+      Pipeline pipeline;
+      Exporter(outputFormatOf(name), {}, pipeline).write(name, annotation(), image_);
+      writeAtomically(corpus.filePath("seed"), parser_ == "roi" ? ZipReader(name, 1).contentsOf(0) : contentsOf(name));
+    }
+  }
+
+  void parse(const QByteArray& bytes) const {
+    if (parser_ == "description") {
+      const Acquisition found = acquisitionIn(QString::fromUtf8(bytes), {1, 1}, 1);
+      std::ignore = std::tuple(found.stacking.fits(8), found.placeOf(7),
+                               imageJDescription(8, found.pixel.value_or(Calibration())));
+      return;
+    }
+    if (QFile file(file_); file.open(QIODevice::WriteOnly)) {
+      file.write(bytes);
+    }
+    try {
+      parser_ == "model" ? static_cast<void>(readModel(file_)) : static_cast<void>(importMarks(file_, image_));
+    } catch (const Error&) {
+      return;
+    }
+  }
+
+ private:
+  [[nodiscard]] Annotation annotation() const {
+    Annotation made = blankAnnotation(image_);
+    made.add({curveOf(Mark{.points = {{5, 5}, {30, 9}}}),
+              {.state = CurveState::Accepted, .points = outlineOf({8, 20, 20, 10})}});
+    made.setup.areas = {wholeImage(image_.size, 1)};
+    return made;
+  }
+
+  QTemporaryDir folder_;
+  QString parser_ = qEnvironmentVariable("LIMN_PARSER");
+  QString file_ = folder_.filePath("input" + kSuffixes[parser_]);
+  std::shared_ptr<const TileSource> page_ = std::make_shared<MemorySource>(cv::Mat1b(40, 48, 128));
+  ImageFile image_{{.path = folder_.filePath("a.tif"), .size = page_->size(), .pages = 2},
+                   page_,
+                   [this](int /*page*/, bool /*isChannel*/) { return page_; }};
+};
+
+const Subject& subject() {
+  static const Subject kSubject;
+  return kSubject;
+}
+
+}  // namespace
+}  // namespace limn
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** arguments) {
+  limn::subject().sow(QDir((*arguments)[1]));
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  limn::subject().parse({data, static_cast<qsizetype>(size)});
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)
