@@ -7,6 +7,11 @@ add_library(limn_test_scenes STATIC support/scenes.cpp)
 target_link_libraries(limn_test_scenes PUBLIC limn_engine)
 target_compile_definitions(limn_test_scenes PUBLIC LIMN_ROOT="${PROJECT_SOURCE_DIR}")
 
+add_library(limn_test_tiffs STATIC support/tiffs.cpp)
+target_link_libraries(limn_test_tiffs PUBLIC limn_app PRIVATE GDAL::GDAL TIFF::TIFF)
+target_compile_definitions(limn_test_tiffs PUBLIC LIMN_PROGRAM="$<TARGET_FILE:limn>")
+add_dependencies(limn_test_tiffs limn)
+
 # Each layer's tests link only that layer, so a call upwards does not link.
 function(add_layer_tests layer)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -17,15 +22,24 @@ function(add_layer_tests layer)
   target_link_libraries(${layer}_tests PRIVATE limn_${layer} limn_test_scenes GTest::gmock ${ARGN})
   # Compiling the tests' own code for speed would take longer than it saves.
   target_compile_options(${layer}_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+  target_precompile_headers(${layer}_tests PRIVATE ${common_headers} <gmock/gmock.h>)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
 add_layer_tests(engine GTest::gtest_main hwy::hwy)
-add_layer_tests(app Qt6::Test TIFF::TIFF)
-add_layer_tests(ui Qt6::Test Qt6::GuiPrivate)
+add_layer_tests(app Qt6::Test limn_test_tiffs)
+add_layer_tests(ui Qt6::Test Qt6::GuiPrivate limn_test_tiffs)
 
 add_test(NAME Layers.DependOneWay COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cpp)
-add_executable(limn_benchmarks ${sources})
-target_link_libraries(limn_benchmarks PRIVATE limn_ui limn_test_scenes benchmark::benchmark Qt6::Test)
+add_executable(limn_benchmarks EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(limn_benchmarks PRIVATE limn_ui limn_test_scenes limn_test_tiffs benchmark::benchmark hwy::hwy Qt6::Test)
+target_precompile_headers(limn_benchmarks PRIVATE ${common_headers} <QtTest/QtTest> <benchmark/benchmark.h>)
+
+add_executable(limn_paper EXCLUDE_FROM_ALL experiments/paper.cpp)
+target_link_libraries(limn_paper PRIVATE limn_app)
+
+add_executable(limn_fuzzer EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_link_libraries(limn_fuzzer PRIVATE limn_app)
+target_link_options(limn_fuzzer PRIVATE -fsanitize=fuzzer)

@@ -3,6 +3,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(limn_ui STATIC ${sources})
 set_target_properties(limn_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(limn_ui PUBLIC limn_app Qt6::Widgets PRIVATE Qt6::Svg)
+target_precompile_headers(limn_ui PRIVATE ${common_headers} <QtWidgets/QtWidgets>)
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(limn_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
 

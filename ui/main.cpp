@@ -3,6 +3,7 @@
 
 #include "app/cli/command_line.h"
 #include "ui/window/main_window.h"
+#include "ui/window/translations.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -22,6 +23,8 @@ int main(int argc, char* argv[]) {
     batch.reset();
     const QApplication application(nameOnly, argv);
     QApplication::setApplicationDisplayName("Limn");
+    QApplication::setDesktopFileName("limn");
+    limn::installTranslations();
     limn::MainWindow window;
     window.show();
     if (!path.isEmpty()) {

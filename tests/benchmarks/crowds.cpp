@@ -23,7 +23,7 @@ struct Crowd : Driver {
     image.fill(128);
     Annotation saved{.imagePath = folder.filePath("crowd.png"),
                      .imageSize = {image.width(), image.height()},
-                     .curvesAreCurrent = true};
+                     .slices = {{0, {.isCurrent = true}}}};
     for (int i = 0; i < count; ++i) {
       const Point corner = Point(cv::Point(i % across, i / across)) * kPitch;
       saved.curves.push_back(

@@ -1,12 +1,14 @@
-#include <benchmark/benchmark.h>
+#include <QTemporaryDir>
 
-#include <QApplication>
-#include <QStandardPaths>
+#include "tests/benchmarks/stopwatch.h"
 
 int main(int argc, char** argv) {
+  const QTemporaryDir home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
+    qputenv(variable, home.path().toLocal8Bit());
+  }
   benchmark::Initialize(&argc, argv);
-  const QApplication application(argc, argv);
-  QStandardPaths::setTestModeEnabled(true);
+  const limn::Stopwatch application(argc, argv);
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -51,7 +51,7 @@ TEST_F(Window, ExportsJustWhatTheCommandLineGives) {
   drag(strokeAlong(waves[2], 40, 100).points);
   press("Ctrl+S");
   for (const QString suffix : {".png", ".geojson"}) {
-    nameNextFile(path("window" + suffix));
+    nameNextExport(path("window" + suffix));
     press("Ctrl+E");
     settle();
     ASSERT_EQ(runLimn({"propagate", image, "--marks", image + kAnnotationSuffix, "-o", path("command" + suffix)}).code,
@@ -66,7 +66,7 @@ TEST_F(Window, ShowsSavedCurvesEvenIfTheEngineWouldFindOthers) {
                                               .imageSize = kSize,
 
                                               .curves = {odd},
-                                              .curvesAreCurrent = true});
+                                              .slices = {{0, {.isCurrent = true}}}});
   open(image);
   EXPECT_THAT(annotation().curves, testing::ElementsAre(odd));
   EXPECT_TRUE(isPainted({150, 51}, kProposalInk));

@@ -27,6 +27,8 @@ void Canvas::setDocument(Document* document) {
   document_ = document;
   ringed_.reset();
   overlay_.setDocument(*document);
+  connect(&document->picture(), &Picture::changed, this, qOverload<>(&QWidget::update));
+  connect(document, &Document::sliceChanged, this, &Canvas::cancelTool);
   fit();
 }
 
@@ -180,6 +182,7 @@ void Canvas::release(const QSinglePointEvent& event) {
     Tool* tool = std::exchange(pressedTool_, nullptr);
     tool->drag(*document_, pointerOf(event));
     tool->release(*document_);
+    Q_EMIT toolReleased();
     update();
   }
 }
@@ -260,6 +263,7 @@ void Canvas::cancelTool() {
       tool->cancel();
     }
   }
+  Q_EMIT toolReleased();
   update();
 }
 

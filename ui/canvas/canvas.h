@@ -39,6 +39,7 @@ class Canvas : public QWidget {
   void viewChanged();
   void hovered(QPointF inImage);
   void toolPressed();
+  void toolReleased();
 
  protected:
   bool event(QEvent* event) override;

@@ -1,8 +1,11 @@
 #include "ui/canvas/frame.h"
 
 #include <QPainterPath>
+#include <numeric>
 
 #include "app/images/qt_image.h"
+#include "engine/core/numbers.h"
+#include "ui/canvas/line_layer.h"
 #include "ui/canvas/raster.h"
 #include "ui/tools/ink.h"
 
@@ -56,34 +59,105 @@ void drawRegions(QPainter& painter, const Viewport& viewport, const std::vector<
   }
 }
 
+// Solid inks go to the quick layer.
+class CurvePainter {
+ public:
+  CurvePainter(QImage& picture, const Viewport& viewport)
+      : picture_(picture),
+        viewport_(viewport),
+        layer_(picture, viewport.toScreen() * QTransform::fromScale(viewport.pixelRatio, viewport.pixelRatio)) {}
+
+  void draw(const std::vector<const Polyline*>& lines, const Ink& ink, double thickness = 1) {
+    if (ink.style == Qt::SolidLine && !lines.empty()) {
+      const double scale = thickness * viewport_.pixelRatio;
+      layer_.draw(lines, ink.colour, ink.width * scale, kRim * square(thickness) * viewport_.pixelRatio);
+    } else if (!lines.empty()) {
+      QPainter painter(&picture_);
+      Inker(painter, viewport_.toScreen(), viewport_.screen()).draw(lines, ink);
+    }
+  }
+
+  void draw(std::span<const CurvePtr> curves, const Setup& setup, double thickness = 1) {
+    for (const auto& [ink, lines] : byInk(curves, setup)) {
+      draw(lines, ink, thickness);
+    }
+  }
+
+ private:
+  QImage& picture_;
+  Viewport viewport_;
+  LineLayer layer_;
+};
+
+// Fades what has been drawn on them, and hatches them.
+void markStaleTiles(QPainter& painter, const Frame& frame) {
+  const Tiling tiling(frame.image);
+  const Proposals progress{.freshTiles = *frame.extras.freshTiles};
+  for (const int tile : tiling.tilesIn(frame.viewport.visiblePixels())) {
+    if (!progress.isFresh(tile)) {
+      const QRectF box = frame.viewport.toScreen().mapRect(toQt(tiling.coreOf(tile)));
+      const QRect pixels(box.topLeft().toPoint(), box.bottomRight().toPoint() - QPoint(1, 1));
+      painter.setCompositionMode(QPainter::CompositionMode_DestinationIn);
+      painter.fillRect(pixels, QColor(0, 0, 0, 110));
+      painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
+      painter.fillRect(pixels, QBrush(QColor(128, 128, 128, 120), Qt::BDiagPattern));
+    }
+  }
+}
+
+std::vector<const Polyline*> pointersTo(const std::vector<Polyline>& lines) {
+  std::vector<const Polyline*> pointers(lines.size());
+  std::iota(pointers.begin(), pointers.end(), lines.data());
+  return pointers;
+}
+
 }  // namespace
 
 QImage drawFrame(const Frame& frame) {
   const Viewport& viewport = frame.viewport;
+  const Extras& extras = frame.extras;
   QImage picture((viewport.size * viewport.pixelRatio).toSize().expandedTo({1, 1}),
                  QImage::Format_ARGB32_Premultiplied);
   picture.setDevicePixelRatio(viewport.pixelRatio);
   picture.fill(Qt::transparent);
-  QPainter painter(&picture);
   const bool showsMap =
-      frame.choice.kind != MapChoice::Kind::None && !frame.maps.empty() && !frame.maps.front().probability.empty();
-  for (const TileMaps& maps : showsMap ? std::span(frame.maps) : std::span<const TileMaps>()) {
-    drawMap(painter, viewport, maps, frame.choice);
+      extras.choice.kind != MapChoice::Kind::None && !extras.maps.empty() && !extras.maps.front().probability.empty();
+  {
+    QPainter painter(&picture);
+    for (const TileMaps& maps : showsMap ? std::span(extras.maps) : std::span<const TileMaps>()) {
+      drawMap(painter, viewport, maps, extras.choice);
+    }
+    if (extras.regions) {
+      drawRegions(painter, viewport, *extras.regions);
+    }
+    drawAreas(painter, viewport, frame.setup.areasOn(frame.slice), 18);
   }
-  if (frame.regions) {
-    drawRegions(painter, viewport, *frame.regions);
-  }
-  drawAreas(painter, viewport, frame.setup.areas, 18);
 
-  Inker inker(painter, viewport.toScreen(), viewport.screen());
-  for (const CurvePtr& curve : frame.selected) {
-    inker.draw(curve->points, kSelectionInk);
+  Curves curves = frame.sheet.shownNear(fromQt(viewport.visible()), frame.setup);
+  const std::span<const CurvePtr> kept =
+      std::ranges::partition(curves, [](const CurvePtr& curve) { return curve->state == CurveState::Proposed; });
+  std::vector<const Polyline*> selected;
+  for (const CurvePtr& curve : frame.selection->empty() ? Curves() : curves) {
+    if (frame.selection->contains(curve->id)) {
+      selected.push_back(&curve->points);
+    }
   }
-  Curves curves = frame.curves;
-  if (showsMap && frame.choice.kind != MapChoice::Kind::Uncertainty) {  // The proposals would cover the probability.
-    std::erase_if(curves, [](const CurvePtr& curve) { return curve->state == CurveState::Proposed; });
+  CurvePainter lines(picture, viewport);
+  lines.draw(selected, kSelectionInk);
+  // Far out, lines of full width would hide the image.
+  const double thickness = std::clamp(1.4 * std::sqrt(viewport.zoom), 0.4, 1.0);
+  if (!showsMap || extras.choice.kind == MapChoice::Kind::Uncertainty) {  // The proposals would cover the probability.
+    lines.draw(std::span(curves).first(curves.size() - kept.size()), frame.setup, thickness);
   }
-  inker.draw(curves, frame.setup);
+  if (extras.freshTiles) {
+    QPainter painter(&picture);
+    markStaleTiles(painter, frame);
+  }
+  lines.draw(kept, frame.setup, std::max(thickness, 0.7));
+  if (extras.differences) {
+    lines.draw(pointersTo(extras.differences->extra), kExtraInk);
+    lines.draw(pointersTo(extras.differences->missed), kMissedInk);
+  }
   return picture;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QImage>
+#include <QPainter>
 
 #include "app/document/document.h"
+#include "app/jobs/compare_job.h"
 #include "engine/measures/topology.h"
 #include "engine/pipeline/result.h"
 #include "ui/canvas/viewport.h"
@@ -17,15 +18,24 @@ struct MapChoice {
   int sweep = 0;
 };
 
+// What is drawn besides the document's own curves and areas.
+struct Extras {
+  std::shared_ptr<const std::vector<Region>> regions{};
+  std::shared_ptr<const Differences> differences{};
+  std::vector<TileMaps> maps{};
+  MapChoice choice{};
+  std::optional<std::vector<bool>> freshTiles{};  // If some are stale.
+};
+
 // All that is drawn over the image. It can be drawn on any thread.
 struct Frame {
   Viewport viewport;
+  cv::Size image;
   Setup setup;
-  Curves curves;
-  Curves selected;
-  std::shared_ptr<const std::vector<Region>> regions;
-  std::vector<TileMaps> maps;
-  MapChoice choice;
+  int slice;
+  Sheet sheet;
+  Selection selection;
+  Extras extras;
 };
 
 [[nodiscard]] QImage drawFrame(const Frame& frame);

@@ -1,15 +1,21 @@
 #include "ui/canvas/overlay.h"
 
+#include <QElapsedTimer>
+
 #include "ui/tools/ink.h"
 
 namespace limn {
 namespace {
 
 constexpr size_t kMostFresh = 20;
+constexpr int kSlowFrameMilliseconds = 60;
 
 }  // namespace
 
 Overlay::Overlay() {
+  rest_.setSingleShot(true);
+  connect(&rest_, &QTimer::timeout, this, &Overlay::changed);
+
   connect(&regionFinder_, &Mailbox::failed, this, [this] { isFindingRegions_ = false; });
 }
 
@@ -18,10 +24,10 @@ void Overlay::setDocument(const Document& document) {
   painter_.post({});
   isDrawing_ = false;
   picture_ = {};
-  regions_ = {};
-  maps_.clear();
+  extras_ = {.choice = extras_.choice};
   fresh_.clear();
   connect(&document, &Document::edited, this, [this](const Curves& put) {
+    rest_.stop();
     if (fresh_.size() + put.size() <= kMostFresh) {
       fresh_.insert(fresh_.end(), put.begin(), put.end());
     }
@@ -32,20 +38,32 @@ void Overlay::setDocument(const Document& document) {
 }
 
 void Overlay::setMaps(std::vector<TileMaps> maps) {
-  if (!maps.empty() || !maps_.empty()) {
-    maps_ = std::move(maps);
+  if (!maps.empty() || !extras_.maps.empty()) {
+    extras_.maps = std::move(maps);
     invalidate();
   }
 }
 
 void Overlay::setMapChoice(MapChoice choice) {
-  choice_ = choice;
+  extras_.choice = choice;
   invalidate();
 }
 
 void Overlay::setRegionsFilled(bool filled) {
   fillsRegions_ = filled;
   findRegions();
+}
+
+void Overlay::setDifferences(std::shared_ptr<const Differences> differences) {
+  extras_.differences = std::move(differences);
+  invalidate();
+}
+
+void Overlay::setFreshTiles(std::optional<std::vector<bool>> tiles) {
+  if (tiles != extras_.freshTiles) {
+    extras_.freshTiles = std::move(tiles);
+    invalidate();
+  }
 }
 
 void Overlay::invalidate() {
@@ -58,20 +76,20 @@ void Overlay::findRegions() {
   isFindingRegions_ = fillsRegions_;
   if (!fillsRegions_) {
     regionFinder_.post({});
-    regions_ = {};
+    extras_.regions = {};
     return;
   }
-  regionFinder_.post([this, curves = document_->shownNear(document_->image()->bounds()),
+  regionFinder_.post([this, sheet = document_->state().sheet(), setup = document_->setup(),
                       size = document_->image()->size()](const std::stop_token& stop) {
     std::vector<const Polyline*> lines;
-    for (const CurvePtr& curve : curves) {
+    for (const CurvePtr& curve : sheet.shownNear(cv::Rect({}, size), setup)) {
       if (curve->isEdge()) {
         lines.push_back(&curve->points);
       }
     }
     regionFinder_.reply(stop,
                         [this, regions = std::make_shared<const std::vector<Region>>(topologyOf(lines, size).regions)] {
-                          regions_ = regions;
+                          extras_.regions = regions;
                           isFindingRegions_ = false;
                           invalidate();
                         });
@@ -84,7 +102,7 @@ bool Overlay::shows(const Viewport& viewport) const {
 
 void Overlay::paint(QPainter& painter, const Viewport& viewport) {
   // A frame in progress is never cancelled, or none would arrive during a long pan.
-  if (!isDrawing_ && (isStale_ || viewport != pictureViewport_)) {
+  if (!isDrawing_ && ((isStale_ && !rest_.isActive()) || viewport != pictureViewport_)) {
     startFrame(viewport);
   }
   painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
@@ -98,16 +116,19 @@ void Overlay::startFrame(const Viewport& viewport) {
   isDrawing_ = true;
   isStale_ = false;
   Frame frame{.viewport = viewport,
+              .image = document_->file()->size,
               .setup = document_->setup(),
-              .curves = document_->shownNear(fromQt(viewport.visible())),
-              .selected = {},
-              .regions = regions_,
-              .maps = maps_,
-              .choice = choice_};
-  std::ranges::copy_if(frame.curves, std::back_inserter(frame.selected),
-                       [this](const CurvePtr& curve) { return document_->isSelected(curve->id); });
-  painter_.post([this, frame = std::move(frame), included = fresh_](const std::stop_token& stop) {
-    painter_.reply(stop, [this, included, viewport = frame.viewport, picture = drawFrame(frame)] {
+              .slice = document_->slice(),
+              .sheet = document_->state().sheet(),
+              .selection = document_->selectedIds(),
+              .extras = extras_};
+  QElapsedTimer clock;
+  clock.start();
+  painter_.post([this, clock, frame = std::move(frame), included = fresh_](const std::stop_token& stop) {
+    painter_.reply(stop, [this, clock, included, viewport = frame.viewport, picture = drawFrame(frame)] {
+      if (extras_.freshTiles && clock.hasExpired(kSlowFrameMilliseconds)) {
+        rest_.start(4 * static_cast<int>(clock.elapsed()));
+      }
       picture_ = picture;
       pictureViewport_ = viewport;
       isDrawing_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <QTimer>
 
 #include "app/jobs/mailbox.h"
 #include "ui/canvas/frame.h"
@@ -19,6 +20,9 @@ class Overlay : public QObject {
   void setMaps(std::vector<TileMaps> maps);
   void setMapChoice(MapChoice choice);
   void setRegionsFilled(bool filled);
+  void setDifferences(std::shared_ptr<const Differences> differences);
+  // Empty if no tile is to look stale.
+  void setFreshTiles(std::optional<std::vector<bool>> tiles);
 
   void paint(QPainter& painter, const Viewport& viewport);
   [[nodiscard]] bool shows(const Viewport& viewport) const;
@@ -32,14 +36,13 @@ class Overlay : public QObject {
   void startFrame(const Viewport& viewport);
 
   QPointer<const Document> document_;
-  std::vector<TileMaps> maps_;
-  MapChoice choice_;
+  Extras extras_;
   bool fillsRegions_ = false;
   bool isFindingRegions_ = false;
-  std::shared_ptr<const std::vector<Region>> regions_;
   Curves fresh_;  // Put in since the frame on show was started.
   bool isStale_ = false;
   bool isDrawing_ = false;
+  QTimer rest_;  // After a slow frame, so that drawing leaves time for the engine.
   QImage picture_;
   Viewport pictureViewport_;
   Mailbox regionFinder_;

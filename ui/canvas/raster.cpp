@@ -24,11 +24,16 @@ void drawRaster(QPainter& painter, const Viewport& viewport, const QImage& raste
   painter.drawImage((toImage * viewport.toScreen()).mapRect(QRectF(part)), view);
 }
 
-void drawPicture(QPainter& painter, const Viewport& viewport, const Picture& picture) {
-  const int wanted = static_cast<int>(std::floor(-std::log2(viewport.magnification())));
-  const int level = std::clamp(wanted, 0, static_cast<int>(picture.levels.size()) - 1);
-  const QImage& raster = picture.levels[level];
-  drawRaster(painter, viewport, raster, {{}, QSizeF(raster.size()) * (1 << level)});
+void drawPatches(QPainter& painter, const Viewport& viewport, std::span<const Picture::Patch> patches) {
+  for (const auto& [pixels, place] : patches) {
+    drawRaster(painter, viewport, pixels, QRectF(place.x, place.y, place.width, place.height));
+  }
+}
+
+void drawPicture(QPainter& painter, const Viewport& viewport, Picture& picture) {
+  drawPatches(
+      painter, viewport,
+      picture.patchesIn(viewport.visiblePixels(), static_cast<int>(std::floor(-std::log2(viewport.magnification())))));
 }
 
 }  // namespace limn

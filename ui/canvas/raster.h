@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "app/images/picture.h"
+#include "app/jobs/picture.h"
 #include "ui/canvas/viewport.h"
 
 namespace limn {
@@ -11,7 +11,9 @@ namespace limn {
 // once they are large.
 void drawRaster(QPainter& painter, const Viewport& viewport, const QImage& raster, const QRectF& place);
 
+void drawPatches(QPainter& painter, const Viewport& viewport, std::span<const Picture::Patch> patches);
+
 // From the level that is just finer than the screen.
-void drawPicture(QPainter& painter, const Viewport& viewport, const Picture& picture);
+void drawPicture(QPainter& painter, const Viewport& viewport, Picture& picture);
 
 }  // namespace limn

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTransform>
+#include <opencv2/core/types.hpp>
 
 namespace limn {
 
@@ -20,6 +21,10 @@ struct Viewport {
   [[nodiscard]] QPointF toImage(QPointF onScreen) const { return toScreen().inverted().map(onScreen); }
   [[nodiscard]] QRectF screen() const { return {{}, size}; }
   [[nodiscard]] QRectF visible() const { return toScreen().inverted().mapRect(screen()); }
+  [[nodiscard]] cv::Rect visiblePixels() const {
+    const QRect box = visible().toAlignedRect();
+    return {box.x(), box.y(), box.width(), box.height()};
+  }
   // Physical pixels for each of the image's.
   [[nodiscard]] double magnification() const { return zoom * pixelRatio; }
 

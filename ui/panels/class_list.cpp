@@ -35,7 +35,7 @@ ClassList::ClassList() {
 
 void ClassList::setDocument(Document& document) {
   document_ = &document;
-  connect(&document, &Document::edited, this, &ClassList::refresh);
+  connect(&document, &Document::questionChanged, this, &ClassList::refresh);
   connect(&document, &Document::currentClassChanged, this, &ClassList::refresh);
   refresh();
 }

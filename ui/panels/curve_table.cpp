@@ -33,6 +33,12 @@ QString measuredText(double value) {
                           : QLocale().toString(value, 'f', std::max(4 - wholeDigits, 0));
 }
 
+QString pixelText(const Calibration& pixel) {
+  const QString width = QLocale().toString(pixel.width, 'g', 4);
+  const QString height = QLocale().toString(pixel.height, 'g', 4);
+  return (width == height ? width : width + " × " + height) + ' ' + QString::fromStdString(pixel.unit);
+}
+
 void CurveTable::setMeasurements(std::shared_ptr<const Measurements> measurements) {
   beginResetModel();
   measurements_ = std::move(measurements);

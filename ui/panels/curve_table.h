@@ -9,6 +9,9 @@ namespace limn {
 // Numbers as the measurements show them.
 [[nodiscard]] QString measuredText(double value);
 
+// Such as "0.25 µm".
+[[nodiscard]] QString pixelText(const Calibration& pixel);
+
 // A row of measurements for each curve.
 class CurveTable : public QAbstractTableModel {
   Q_OBJECT

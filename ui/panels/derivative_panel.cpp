@@ -66,7 +66,8 @@ DerivativePanel::DerivativePanel(const Canvas& canvas)
 void DerivativePanel::setDocument(Document& document) {
   document_ = &document;
   const auto showSwitch = [this] { denoiseEdges_->setChecked(document_->setup().settings.denoise); };
-  connect(&document, &Document::edited, this, showSwitch);
+  connect(&document, &Document::questionChanged, this, showSwitch);
+  connect(&document, &Document::sliceChanged, this, &DerivativePanel::restart);
   showSwitch();
   view_->clear();
   restart();
@@ -81,7 +82,7 @@ void DerivativePanel::restart() {
     return;
   }
   const Viewport viewport = view_->paneViewport();
-  const cv::Rect visible = fromQt(QRectF(viewport.visible().toAlignedRect()));
+  const cv::Rect visible = viewport.visiblePixels();
   status_->setText(tr("Working…"));
   job_.request(document_->image(), visible & document_->image()->bounds(),
                std::max(static_cast<int>(1 / viewport.magnification()), 1), controls_->settings());

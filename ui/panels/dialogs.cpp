@@ -4,12 +4,25 @@
 #include <QMessageBox>
 
 namespace limn {
+namespace {
 
-void showProblem(QWidget* parent, const QString& what, const QString& why) {
-  auto* box = new QMessageBox(QMessageBox::Warning, {}, what + "\n\n" + why, QMessageBox::Ok, parent);
+void showMessage(QWidget* parent, QMessageBox::Icon icon, const QString& text) {
+  auto* box = new QMessageBox(icon, {}, text, QMessageBox::Ok, parent);
   box->setTextFormat(Qt::PlainText);
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->open();
+}
+
+}  // namespace
+
+void showProblem(QWidget* parent, const QString& what, const QString& why) {
+  showMessage(parent, QMessageBox::Warning, what + "\n\n" + why);
+}
+
+void showNotes(QWidget* parent, const QString& headline, const QStringList& notes) {
+  constexpr int kMostNotes = 15;
+  showMessage(parent, QMessageBox::Information,
+              headline + "\n\n" + notes.mid(0, kMostNotes).join('\n') + (notes.size() > kMostNotes ? "\n…" : ""));
 }
 
 bool confirm(QWidget* parent, const QString& question) {

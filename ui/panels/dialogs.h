@@ -7,6 +7,7 @@ namespace limn {
 // Both texts are shown as they are, even if a file's name in them looks like markup.
 void showProblem(QWidget* parent, const QString& what, const QString& why);
 
+void showNotes(QWidget* parent, const QString& headline, const QStringList& notes);
 [[nodiscard]] bool confirm(QWidget* parent, const QString& question);
 
 struct NameFilter {

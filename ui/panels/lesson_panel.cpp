@@ -28,11 +28,11 @@ std::vector<int> largest(const std::vector<float>& values, int count) {
 }
 
 // Lays the sections out from the top down.
-class Sheet {
+class Poster {
   Q_DECLARE_TR_FUNCTIONS(LessonPanel)
 
  public:
-  Sheet(QWidget& widget, const Lesson& lesson)
+  Poster(QWidget& widget, const Lesson& lesson)
       : painter_(&widget), palette_(widget.palette()), lesson_(lesson), width_(widget.width() - 2 * kMargin) {
     painter_.setRenderHint(QPainter::Antialiasing);
   }
@@ -163,10 +163,10 @@ void LessonPanel::paintEvent(QPaintEvent* /*event*/) {
                             tr("Draw along an edge\nto see what Limn learns."));
     return;
   }
-  Sheet sheet(*this, *lesson_);
-  sheet.drawDetectors();
-  sheet.drawMixtures();
-  sheet.drawPatches();
+  Poster poster(*this, *lesson_);
+  poster.drawDetectors();
+  poster.drawMixtures();
+  poster.drawPatches();
 }
 
 }  // namespace limn

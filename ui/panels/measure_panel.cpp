@@ -84,10 +84,7 @@ void MeasurePanel::show(const std::shared_ptr<const Measurements>& measurements)
   charts_->setMeasurements(measurements);
   showTotals(*measurements);
   const Calibration& pixel = measurements->calibration;
-  const QString size = pixel.width == pixel.height ? measuredText(pixel.width)
-                                                   : measuredText(pixel.width) + " × " + measuredText(pixel.height);
-  scale_->setText(pixel == Calibration() ? tr("In pixels")
-                                         : tr("One pixel is %1 %2").arg(size, QString::fromStdString(pixel.unit)));
+  scale_->setText(pixel == Calibration() ? tr("In pixels") : tr("One pixel is %1").arg(pixelText(pixel)));
 }
 
 void MeasurePanel::showTotals(const Measurements& measurements) {

@@ -11,7 +11,7 @@ namespace {
 constexpr int kCaptionHeight = 22;
 
 int checkedPercentOf(const Document& document) {
-  const Zones zones(document.setup().areas);
+  const Zones zones(document.areas());
   const double checked = shareIn(zones, Zones::Zone::Checked, document.image()->bounds(), 64);
   const double open = shareIn(zones, Zones::Zone::Open, document.image()->bounds(), 64);
   return open == 0 ? 100 : static_cast<int>(100 * checked / (checked + open));
@@ -25,13 +25,14 @@ Overview::Overview(Canvas& canvas) : canvas_(canvas) {
   connect(&canvas, &Canvas::viewChanged, this, qOverload<>(&QWidget::update));
 }
 
-void Overview::setDocument(const Document& document) {
+void Overview::setDocument(Document& document) {
   document_ = &document;
   const auto refresh = [this] {
     checkedPercent_.reset();
     update();
   };
-  connect(&document, &Document::edited, this, refresh);
+  connect(&document, &Document::questionChanged, this, refresh);
+  connect(&document.picture(), &Picture::changed, this, qOverload<>(&QWidget::update));
   refresh();
 }
 
@@ -56,8 +57,8 @@ void Overview::paintEvent(QPaintEvent* /*event*/) {
                    tr("%1% checked").arg(*checkedPercent_));
   const QRectF image = viewport().toScreen().mapRect(toQt(document_->image()->bounds()));
   painter.setClipRect(image);
-  drawPicture(painter, viewport(), document_->picture());
-  drawAreas(painter, viewport(), document_->setup().areas, 130);
+  drawPatches(painter, viewport(), document_->picture().overview());
+  drawAreas(painter, viewport(), document_->areas(), 130);
   const QRectF view = viewport().toScreen().mapRect(canvas_.viewport().visible());
   Inker(painter, {}, image).draw(outlineOf(fromQt(view & image.adjusted(1, 1, -1, -1))), {Qt::white, 1.5});
 }

@@ -11,7 +11,7 @@ class Overview : public QWidget {
  public:
   explicit Overview(Canvas& canvas);
 
-  void setDocument(const Document& document);
+  void setDocument(Document& document);
   [[nodiscard]] QSize sizeHint() const override { return {240, 200}; }
 
  protected:
@@ -23,7 +23,7 @@ class Overview : public QWidget {
   [[nodiscard]] Viewport viewport() const;
 
   Canvas& canvas_;
-  QPointer<const Document> document_;
+  QPointer<Document> document_;
   std::optional<int> checkedPercent_;  // Worked out when it is next shown.
 };
 

@@ -13,6 +13,18 @@ Ink inkOf(const Curve& curve, const Setup& setup) {
   return {colour, curve.state == CurveState::Drawn ? kEdgeInk.width : 2.3};
 }
 
+std::vector<std::pair<Ink, std::vector<const Polyline*>>> byInk(std::span<const CurvePtr> curves, const Setup& setup) {
+  std::vector<std::pair<Ink, std::vector<const Polyline*>>> groups;
+  for (const CurvePtr& curve : curves) {
+    const Ink ink = inkOf(*curve, setup);
+    const auto same = std::ranges::find_if(groups, [&ink](const auto& group) { return group.first == ink; });
+    (same != groups.end() ? *same : groups.emplace_back(ink, 0)).second.push_back(&curve->points);
+  }
+  std::ranges::sort(groups, {},
+                    [](const auto& group) { return std::pair(group.first.width, group.first.colour.rgb()); });
+  return groups;
+}
+
 Inker::Inker(QPainter& painter, const QTransform& toScreen, const QRectF& screen)
     : painter_(painter),
       toScreen_(toScreen),
@@ -21,15 +33,7 @@ Inker::Inker(QPainter& painter, const QTransform& toScreen, const QRectF& screen
 }
 
 void Inker::draw(const Curves& curves, const Setup& setup) {
-  std::vector<std::pair<Ink, std::vector<const Polyline*>>> byInk;
-  for (const CurvePtr& curve : curves) {
-    const Ink ink = inkOf(*curve, setup);
-    const auto same = std::ranges::find_if(byInk, [&ink](const auto& group) { return group.first == ink; });
-    (same != byInk.end() ? *same : byInk.emplace_back(ink, 0)).second.push_back(&curve->points);
-  }
-  std::ranges::sort(byInk, {},
-                    [](const auto& group) { return std::pair(group.first.width, group.first.colour.rgb()); });
-  for (const auto& [ink, lines] : byInk) {
+  for (const auto& [ink, lines] : byInk(curves, setup)) {
     draw(lines, ink);
   }
 }
@@ -55,7 +59,7 @@ void Inker::draw(const std::vector<const Polyline*>& lines, const Ink& ink) {
       }
     }
   }
-  for (const QPen& pen : {QPen(QColor(0, 0, 0, 130), ink.width + 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin),
+  for (const QPen& pen : {QPen(QColor(0, 0, 0, 130), ink.width + 2 * kRim, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin),
                           QPen(ink.colour, ink.width, ink.style, Qt::RoundCap, Qt::RoundJoin)}) {
     painter_.setPen(pen);
     for (const QPolygonF& polygon : polygons) {

@@ -22,11 +22,19 @@ inline constexpr Ink kProposalInk{QColor(86, 200, 255), 1.5};
 inline constexpr Ink kRejectedInk{kNotEdgeInk.colour, 1.5, Qt::DotLine};
 inline constexpr Ink kHighlightInk{QColor(255, 255, 255), 3};
 inline constexpr Ink kSelectionInk{QColor(255, 255, 255), 7};
+inline constexpr Ink kMissedInk{QColor(255, 50, 30), 3};
+inline constexpr Ink kExtraInk{QColor(175, 110, 255), 2.3};
 inline constexpr Ink kGestureInk{QColor(255, 255, 255), 1.2, Qt::DashLine};
+
+inline constexpr double kRim = 0.75;  // The dark line on either side.
 
 // The user's curves are thick and proposals thin, in their class's colour. While there is only one
 // class, proposals have a colour of their own.
 [[nodiscard]] Ink inkOf(const Curve& curve, const Setup& setup);
+
+// In the order to draw them in.
+[[nodiscard]] std::vector<std::pair<Ink, std::vector<const Polyline*>>> byInk(std::span<const CurvePtr> curves,
+                                                                              const Setup& setup);
 
 inline QPointF toQt(Point point) { return {point.x, point.y}; }
 inline QRectF toQt(const cv::Rect2d& box) { return {box.x, box.y, box.width, box.height}; }
@@ -39,13 +47,12 @@ class Inker {
   Inker(QPainter& painter, const QTransform& toScreen, const QRectF& screen);
 
   void draw(const Polyline& line, const Ink& ink) { draw(std::vector{&line}, ink); }
+  void draw(const std::vector<const Polyline*>& lines, const Ink& ink);
   void draw(const Curves& curves, const Setup& setup);
   // A small square on each point, and a larger one on the `active`.
   void drawHandles(const Polyline& points, int active);
 
  private:
-  void draw(const std::vector<const Polyline*>& lines, const Ink& ink);
-
   QPainter& painter_;
   QTransform toScreen_;
   cv::Rect2d visible_;

@@ -39,7 +39,7 @@ Sweep::Rules deciding(const Document::Filter& byClick, Edit (*decide)(const Docu
 // An area goes only if the eraser meets its outline and no curve.
 void eraseUnder(Document& document, const Curves& curves, const Gesture& gesture) {
   std::vector<Area> areas;
-  std::ranges::copy_if(document.setup().areas, std::back_inserter(areas), [&](const Area& area) {
+  std::ranges::copy_if(document.areas(), std::back_inserter(areas), [&](const Area& area) {
     return curves.empty() && (distanceTo(area.outline, gesture.path.front()) <= gesture.last.radius() ||
                               !crossingsOf(gesture.path, area.outline).empty());
   });

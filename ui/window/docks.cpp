@@ -12,6 +12,9 @@
 #include "app/document/edits.h"
 #include "ui/panels/class_list.h"
 #include "ui/panels/derivative_panel.h"
+#include "ui/panels/dialogs.h"
+#include "ui/panels/display_panel.h"
+#include "ui/panels/folder_panel.h"
 #include "ui/panels/lesson_panel.h"
 #include "ui/panels/measure_panel.h"
 #include "ui/panels/overview.h"
@@ -56,6 +59,28 @@ QWidget* lessonPanel(const Desk& desk) {
   scroller->setFrameShape(QFrame::NoFrame);
   scroller->setMinimumWidth(lesson->minimumWidth() + 20);
   return scroller;
+}
+
+QWidget* folderPanel(const Desk& desk) {
+  Browsing& browsing = desk.browsing;
+  auto* panel = new FolderPanel(browsing.folder(), browsing.list(),
+                                actionsNamed(desk, {"previous", "next", "apply", "export-all"}));
+  QObject::connect(&browsing, &Browsing::currentChanged, panel, &FolderPanel::setCurrent);
+  QObject::connect(panel, &FolderPanel::chosen, &browsing, &Browsing::open);
+  QObject::connect(panel, &FolderPanel::uncertaintiesWanted, &browsing, [&desk] {
+    if (desk.workbench.document() != nullptr &&
+        confirm(&desk.window,
+                Desk::tr("Some images have no proposals yet, and so no uncertainty. Work them out now?"))) {
+      desk.browsing.applyToAll();
+    }
+  });
+  return panel;
+}
+
+QWidget* displayPanel(const Desk& desk) {
+  DisplayPanel* panel = followingDocument(desk, new DisplayPanel);
+  QObject::connect(panel, &DisplayPanel::announced, &desk.workbench, &Workbench::announced);
+  return panel;
 }
 
 struct SettingSlider {
@@ -107,6 +132,7 @@ void addDocks(QMainWindow& window, Menu menu, const Desk& desk) {
     }
     dock->hide();
     QObject::connect(menu.adopt(command, dock->toggleViewAction()), &QAction::triggered, dock, &QWidget::raise);
+    return dock;
   };
   add({"lesson", Desk::tr("What Was &Learned"), {Qt::Key_F2}}, Qt::RightDockWidgetArea, lessonPanel(desk));
   add({"derivatives", Desk::tr("&Derivative Fields"), {Qt::Key_F3}}, Qt::RightDockWidgetArea,
@@ -121,11 +147,16 @@ void addDocks(QMainWindow& window, Menu menu, const Desk& desk) {
   history->setAccessibleName(Desk::tr("History"));
   history->setEmptyLabel(Desk::tr("As opened"));
   add({"history", Desk::tr("&History"), {Qt::Key_F7}}, Qt::LeftDockWidgetArea, history);
+  QDockWidget* folder = add({"images", Desk::tr("&Folder"), {Qt::Key_F8}}, Qt::LeftDockWidgetArea, folderPanel(desk));
+  QObject::connect(&desk.browsing.folder(), &FolderJob::listed, folder,
+                   [folder, &desk] { folder->setVisible(!desk.browsing.folder().images().isEmpty()); });
+  add({"display", Desk::tr("Dis&play"), {Qt::Key_F9}}, Qt::LeftDockWidgetArea, displayPanel(desk));
 }
 
 void addToolBars(QMainWindow& window, const Desk& desk) {
   const auto addBar = [&window](const QString& name, Qt::ToolBarArea area) {
     auto* bar = new QToolBar(name);
+    bar->setObjectName(QString("bar-%1").arg(area));
     bar->setMovable(false);
     // The style's own mark for the chosen tool is too faint in the dark theme.
     bar->setStyleSheet(
@@ -147,7 +178,7 @@ void addToolBars(QMainWindow& window, const Desk& desk) {
     }
   };
   QToolBar* top = addBar(Desk::tr("Main"), Qt::TopToolBarArea);
-  addGroup(top, {"open", "export"});
+  addGroup(top, {"open", "folder", "export"});
   addGroup(top, {"undo", "redo"});
   addGroup(top, {"edge", "not-edge", "erase"}, Qt::ToolButtonTextBesideIcon);
   top->addSeparator();
@@ -160,7 +191,7 @@ void addToolBars(QMainWindow& window, const Desk& desk) {
       {Desk::tr("Shortest"), Desk::tr("Shortest proposal (, and .)\nProposals of fewer pixels than this are left out"),
        &Settings::shortest, 0, Settings::kMostShortest, 1});
   addGroup(top, {"hide", "regions", "probability", "uncertainty", "replay"});
-  addGroup(top, {"classes", "measurements", "lesson", "derivatives"});
+  addGroup(top, {"display", "classes", "measurements", "lesson", "derivatives"});
 
   QToolBar* side = addBar(Desk::tr("Tools"), Qt::LeftToolBarArea);
   addGroup(side, {"accept", "reject"});

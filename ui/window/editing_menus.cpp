@@ -59,7 +59,7 @@ void addSelectMenu(Menu menu, const Desk& desk) {
 }
 
 void usePrintScale(const Desk& desk) {
-  const std::optional<Calibration> printed = desk.document().fileScale().printed;
+  const std::optional<Calibration> printed = desk.document().file()->printed;
   if (!printed) {
     Q_EMIT desk.workbench.announced(Desk::tr("The image file gives no print resolution."));
   } else if (confirm(&desk.window, Desk::tr("The file says %1 dots per inch. That is the true scale of a scan, but not "
@@ -67,6 +67,20 @@ void usePrintScale(const Desk& desk) {
                                        .arg(qRound(25.4 / printed->width)))) {
     desk.document().apply(calibrate(desk.document(), printed));
   }
+}
+
+// Stale proposals must not be accepted, nor a part that has none yet be called empty.
+void toggleDone(const Desk& desk) {
+  Document& document = desk.document();
+  if (isDone(document) || desk.workbench.isPaused()) {
+    document.apply(setDone(document, !isDone(document)));
+    return;
+  }
+  desk.workbench.whenCaughtUp([&document, slice = document.slice()] {
+    if (document.slice() == slice && document.state().sheet().proposals.areCurrent) {
+      document.apply(setDone(document, true));
+    }
+  });
 }
 
 // Empty if the user cancels.
@@ -241,8 +255,8 @@ void addReviewMenu(Menu menu, const Desk& desk) {
   QAction* done = menu.add({"done",
                             Desk::tr("&Image Is Done"),
                             {Desk::tr("Ctrl+D")},
-                            Desk::tr("Accept all proposals and keep the whole image as it is")},
-                           [&desk] { desk.document().apply(setDone(desk.document(), !isDone(desk.document()))); });
+                            Desk::tr("Accept all proposals and keep the whole image, or slice, as it is")},
+                           [&desk] { toggleDone(desk); });
   done->setCheckable(true);
   const auto showDone = [&desk, done] { done->setChecked(isDone(desk.document())); };
   QObject::connect(&desk.workbench, &Workbench::busyChanged, done, showDone);
@@ -253,6 +267,11 @@ void addReviewMenu(Menu menu, const Desk& desk) {
                   {Desk::tr("Ctrl+P")},
                   Desk::tr("Keep the proposals as they are while you edit")},
                  [&desk](bool on) { desk.workbench.setPaused(on); });
+  menu.add({"fill",
+            Desk::tr("Cancel or Resume &Filling In"),
+            {Desk::tr("Ctrl+.")},
+            Desk::tr("Whether Limn goes on from the view to the rest of a large image")},
+           [&desk] { desk.workbench.setFilling(!desk.workbench.isBusy()); });
 }
 
 void addClassMenu(Menu menu, const Desk& desk) {
@@ -263,6 +282,9 @@ void addClassMenu(Menu menu, const Desk& desk) {
       change(changed);
       if (desk.document().apply(changeClass(desk.document(), name, changed))) {
         desk.document().setCurrentClass(changed.name);
+        if (changed.name != name) {
+          desk.browsing.followRenaming(name, changed.name);
+        }
       }
     };
   };

@@ -4,10 +4,10 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QSettings>
 
 #include "app/document/edits.h"
-#include "app/formats/exports.h"
+#include "app/formats/annotation_file.h"
+#include "app/formats/answers.h"
 #include "app/formats/files.h"
 #include "app/images/image_file.h"
 #include "ui/panels/dialogs.h"
@@ -20,42 +20,30 @@ Filing::Filing(QWidget& window, Workbench& workbench) : window_(window), workben
     Q_EMIT announced({});
     showProblem(&window_, tr("The file could not be opened."), reason);
   });
-  connect(&workbench, &Workbench::busyChanged, this, &Filing::writeWaitingExports);
 }
 
-void Filing::askToOpen() {
-  const QString filter =
-      tr("Images and annotations (%1 *%2);;All files (*)").arg(imageNamePatterns().join(' '), kAnnotationSuffix);
-  const QString path =
-      QFileDialog::getOpenFileName(&window_, tr("Open"), QSettings().value("folder").toString(), filter);
-  if (!path.isEmpty()) {
-    QSettings().setValue("folder", QFileInfo(path).absolutePath());
-    open(path);
-  }
-}
-
-void Filing::open(const QString& path, const QString& movedImage) {
-  whenSafeToLeave([this, path, movedImage] { load([path] { return path; }, movedImage); });
+void Filing::open(const Opening& opening) {
+  whenSafeToLeave([this, opening] { load([opening] { return opening; }); });
 }
 
 void Filing::openSample(Sample sample) {
-  whenSafeToLeave([this, sample] { load([sample] { return sampleFile(sample); }, {}); });
+  whenSafeToLeave([this, sample] { load([sample] { return Opening{sampleFile(sample)}; }); });
 }
 
-void Filing::load(const std::function<QString()>& findFile, const QString& movedImage) {
+void Filing::load(const std::function<Opening()>& findFile) {
   const auto state = [this] { return keeper_ ? keeper_->changes() : 0; };
   isOpening_ = true;
   Q_EMIT announced(tr("Opening…"));
   opener_.post([=, this, agreed = state()](const std::stop_token& stop) {
-    const QString path = findFile();
+    const Opening opening = findFile();
     Then finish;
     try {
-      finish = [=, this, opened = std::make_shared<OpenedImage>(openForAnnotating(path, movedImage, stop))] {
+      finish = [=, this, opened = std::make_shared<OpenedImage>(openForAnnotating(opening, stop))] {
         // If the user drew on while the file was being read, that must be saved first.
-        state() == agreed ? install(std::move(*opened)) : open(path, movedImage);
+        state() == agreed ? install(std::move(*opened)) : open(opening);
       };
     } catch (const MissingImage& error) {
-      finish = [this, path, reason = QString(error.what())] { askToLocate(path, reason); };
+      finish = [this, opening, reason = QString(error.what())] { askToLocate(opening.path, reason); };
     }
     opener_.reply(stop, [this, finish] {
       isOpening_ = false;
@@ -67,6 +55,7 @@ void Filing::load(const std::function<QString()>& findFile, const QString& moved
 
 void Filing::install(OpenedImage opened) {
   const Origin origin = opened.origin;
+  workbench_.stopWaiting();
   keeper_.reset();
   workbench_.setDocument(std::make_unique<Document>(std::move(opened)));
   Document& document = *workbench_.document();
@@ -102,7 +91,7 @@ void Filing::askToLocate(const QString& annotationPath, const QString& reason) {
     const QString image =
         QFileDialog::getOpenFileName(&window_, tr("Locate the Image"), QFileInfo(annotationPath).absolutePath());
     if (!image.isEmpty()) {
-      open(annotationPath, image);
+      open({annotationPath, image});
     }
   }
 }
@@ -169,67 +158,21 @@ void Filing::askToRevert() {
   try {
     Document& document = *workbench_.document();
     const QString path = versions[names.indexOf(name)].path;
-    Annotation earlier = readAnnotation(path);
-    requireSize(earlier, path, document.image()->size());
-    fitStrokes(earlier);
-    document.apply(revertTo(document, earlier));
+    document.apply(revertTo(document, fittedTo(*document.file(), readAnnotation(path), path)));
   } catch (const Error& error) {
     showProblem(&window_, tr("That version could not be opened."), error.what());
   }
 }
 
-void Filing::askToExport() {
-  QList<NameFilter> filters;
-  for (const OutputFormat& format : outputFormats().first(outputFormats().size() - 1)) {
-    filters << NameFilter{QCoreApplication::translate("OutputFormat", format.description), format.suffix};
-  }
-  const QFileInfo image(workbench_.document()->imagePath());
-  const QString path =
-      askWhereToWrite(&window_, tr("Export"), image.dir().filePath(image.completeBaseName() + "-edges"), filters);
-  if (!path.isEmpty()) {
-    waitingExports_ << path;
-    writeWaitingExports();
-  }
-}
-
-void Filing::writeWaitingExports() {
-  if (waitingExports_.isEmpty() || workbench_.isBusy()) {
-    return;
-  }
-  const auto frozen = std::make_shared<const Frozen>(workbench_.document()->freeze());
-  const bool isCurrent = workbench_.document()->curvesAreCurrent() || workbench_.isPaused();
-  for (const QString& path : std::exchange(waitingExports_, {})) {
-    const auto write = [path, frozen, isCurrent] {
-      refuseToOverwrite(path, {frozen->head.imagePath});
-      if (!isCurrent) {
-        throw FileError(path, tr("the edges could not be computed"));
-      }
-      outputFormatOf(path).write(path, frozen->annotation());
-    };
-    exports_.add(write, [this, path, frozen](const QString& error) {
-      if (error.isEmpty()) {
-        const auto count = std::ranges::count_if(frozen->curves, &Curve::isEdge);
-        Q_EMIT announced(tr("Exported %1 curves to %2").arg(count).arg(QFileInfo(path).fileName()));
-      } else {
-        showProblem(&window_, tr("Nothing was exported."), error);
-      }
-    });
-  }
-  if (const Then then = std::exchange(afterExports_, {})) {
-    whenSafeToLeave(then);
-  }
-}
-
 void Filing::whenSafeToLeave(const Then& then) {
-  if (!waitingExports_.isEmpty()) {
-    afterExports_ = then;
-    return;
-  }
   if (!keeper_) {
     then();
     return;
   }
   isLeaving_ = true;
+  // Otherwise a huge image would change for as long as it fills.
+  workbench_.stopWaiting();
+  workbench_.rest();
   keeper_->flush([this, then] {
     const int answer =
         keeper_->isSaved() ? QMessageBox::Discard : askAboutFailure(QMessageBox::Discard | QMessageBox::Cancel);
@@ -242,8 +185,6 @@ void Filing::whenSafeToLeave(const Then& then) {
   });
 }
 
-bool Filing::isBusy() const {
-  return isOpening_ || isLeaving_ || exports_.isBusy() || !waitingExports_.isEmpty() || (keeper_ && keeper_->isBusy());
-}
+bool Filing::isBusy() const { return isOpening_ || isLeaving_ || (keeper_ && keeper_->isBusy()); }
 
 }  // namespace limn

@@ -5,12 +5,12 @@
 
 #include "app/images/samples.h"
 #include "app/jobs/keeper.h"
+#include "app/jobs/mailbox.h"
 #include "ui/window/workbench.h"
 
 namespace limn {
 
-// Opening, saving and exporting, with the questions that they raise. Files are read and written in
-// the background.
+// Opening and saving, with the questions that they raise. Files are read and written in the background.
 class Filing : public QObject {
   Q_OBJECT
 
@@ -19,14 +19,14 @@ class Filing : public QObject {
 
   Filing(QWidget& window, Workbench& workbench);
 
-  void askToOpen();
-  void open(const QString& path, const QString& movedImage = {});
+  void open(const Opening& opening);
   void openSample(Sample sample);
   void save();
   // False if the user cancels.
   bool askToSaveAs();
   void askToRevert();
-  void askToExport();
+  // Of the open document.
+  [[nodiscard]] const QString& annotationPath() const { return keeper_->path(); }
 
   // Runs `then` once no work would be lost by leaving the document, if the user lets it come to that.
   void whenSafeToLeave(const Then& then);
@@ -36,22 +36,18 @@ class Filing : public QObject {
   void announced(const QString& message);
 
  private:
-  void load(const std::function<QString()>& findFile, const QString& movedImage);
+  void load(const std::function<Opening()>& findFile);
   void install(OpenedImage opened);
   void askToLocate(const QString& annotationPath, const QString& reason);
   int askAboutFailure(QMessageBox::StandardButtons others);
   void reportFailedSave();
-  void writeWaitingExports();
 
   QWidget& window_;
   Workbench& workbench_;
   std::unique_ptr<Keeper> keeper_;
   QSet<QString> troubledFolders_;  // Where the user has already been told that saving fails.
   bool isLeaving_ = false;
-  QStringList waitingExports_;  // Until the curves reflect the last stroke.
-  Then afterExports_;
   bool isOpening_ = false;
-  SaveQueue exports_;
   Mailbox opener_;
 };
 

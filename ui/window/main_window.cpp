@@ -1,11 +1,15 @@
 #include "ui/window/main_window.h"
 
+#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QSettings>
 #include <QStackedWidget>
+#include <QToolButton>
 
 #include "ui/panels/dialogs.h"
+#include "ui/panels/slice_bar.h"
 #include "ui/window/docks.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/theme.h"
@@ -16,6 +20,15 @@ namespace {
 
 QString droppedFile(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile(); }
 
+// A tool bar's buttons take no focus by themselves.
+void makeButtonsReachable(const QWidget& window) {
+  for (QToolButton* button : window.findChildren<QToolButton*>()) {
+    if (button->defaultAction() != nullptr) {
+      button->setFocusPolicy(Qt::TabFocus);
+    }
+  }
+}
+
 }  // namespace
 
 MainWindow::MainWindow()
@@ -23,25 +36,46 @@ MainWindow::MainWindow()
       pages_(new QStackedWidget),
       workbench_(*canvas_),
       filing_(*this, workbench_),
+      browsing_(*this, workbench_, filing_, tasks_),
+      exchanging_(*this, workbench_, filing_, browsing_, tasks_),
       tour_(workbench_, *canvas_),
       tools_(workbench_.maps(), [this](double pixels) { askForScale(desk_, pixels); }),
-      desk_{*this, *canvas_, workbench_, filing_, tour_, tools_, histories_} {
+      desk_{*this, *canvas_, workbench_, filing_, browsing_, exchanging_, tour_, tools_, histories_} {
   setTheme(rememberedTheme());
   setWindowIcon(themedIcon("limn"));
   setAcceptDrops(true);
   resize(1280, 720);
 
   auto* welcome = new Welcome;
-  connect(welcome, &Welcome::openRequested, &filing_, &Filing::askToOpen);
+  connect(welcome, &Welcome::openRequested, &browsing_, &Browsing::askToOpen);
+  connect(welcome, &Welcome::folderRequested, &browsing_, &Browsing::askToOpenFolder);
   connect(welcome, &Welcome::sampleChosen, &filing_, &Filing::openSample);
   pages_->addWidget(welcome);
   pages_->addWidget(canvas_);
-  setCentralWidget(pages_);
+  auto* slices = new SliceBar;
+  connect(&workbench_, &Workbench::documentChanged, slices, &SliceBar::setDocument);
+  setCentralWidget(new QWidget);
+  auto* column = new QVBoxLayout(centralWidget());
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addWidget(pages_, 1);
+  column->addWidget(slices);
 
-  auto* status = new StatusBar(workbench_, *canvas_);
+  auto* status = new StatusBar(workbench_, *canvas_, tasks_);
   setStatusBar(status);
   connect(&workbench_, &Workbench::announced, status, &StatusBar::announce);
   connect(&filing_, &Filing::announced, status, &StatusBar::announce);
+  connect(&browsing_, &Browsing::announced, status, &StatusBar::announce);
+  connect(&exchanging_, &Exchanging::announced, status, &StatusBar::announce);
+  connect(&tasks_, &Tasks::failed, this, [this](const QString& failure, const QString& reason) {
+    closesAfterTasks_ = false;
+    showProblem(this, failure, reason);
+  });
+  connect(&tasks_, &Tasks::finished, this, [this] {
+    if (std::exchange(closesAfterTasks_, false)) {
+      close();
+    }
+  });
   connect(&tour_, &Tour::announced, status, &StatusBar::announce);
   connect(&workbench_, &Workbench::documentChanged, this, &MainWindow::showDocument);
   connect(&workbench_, &Workbench::failed, this,
@@ -50,6 +84,7 @@ MainWindow::MainWindow()
   const auto menu = [this](const QString& title) { return Menu(menuBar()->addMenu(title)); };
   addFileMenu(menu(tr("&File")), desk_);
   addEditMenu(menu(tr("&Edit")), desk_);
+  addImagesMenu(menu(tr("&Images")), desk_);
   addToolsMenu(menu(tr("&Tools")), desk_);
   addReviewMenu(menu(tr("&Review")), desk_);
   addClassMenu(menu(tr("&Classes")), desk_);
@@ -58,12 +93,19 @@ MainWindow::MainWindow()
   addHelpMenu(menu(tr("&Help")), desk_);
   addToolBars(*this, desk_);
   status->followTools(*findChild<QAction*>("edge")->actionGroup());
+  makeButtonsReachable(*this);
+  restoreGeometry(QSettings().value("geometry").toByteArray());
 }
 
 // The widgets refer to the members, so they go first.
 MainWindow::~MainWindow() { qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly)); }
 
 void MainWindow::showDocument(Document& document) {
+  // The panels have nothing to show until now.
+  if (pages_->currentWidget() != canvas_) {
+    restoreState(QSettings().value("layout").toByteArray());
+    findChild<QWidget*>("images-dock")->setVisible(!browsing_.folder().images().isEmpty());
+  }
   histories_.addStack(&document.history());
   histories_.setActiveStack(&document.history());
   Menu::enableDocumentActions(*this);
@@ -71,14 +113,29 @@ void MainWindow::showDocument(Document& document) {
   canvas_->setFocus();
 }
 
+void MainWindow::rememberLayout() {
+  QSettings settings;
+  settings.setValue("geometry", saveGeometry());
+  if (document() != nullptr) {
+    settings.setValue("layout", saveState());
+  }
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(std::exchange(mayClose_, false));
-  if (!event->isAccepted()) {
-    filing_.whenSafeToLeave([this] {
-      mayClose_ = true;
-      QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
-    });
+  if (event->isAccepted()) {
+    rememberLayout();
+    return;
   }
+  filing_.whenSafeToLeave([this] {
+    closesAfterTasks_ = tasks_.isBusy();
+    mayClose_ = !closesAfterTasks_;
+    if (mayClose_) {
+      QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+    } else {
+      statusBar()->showMessage(tr("Limn will close once this is finished or cancelled."));
+    }
+  });
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) { event->setAccepted(!droppedFile(*event).isEmpty()); }

@@ -16,12 +16,13 @@ class MainWindow : public QMainWindow {
   MainWindow();
   ~MainWindow() override;
 
-  void open(const QString& path) { filing_.open(path); }
+  void open(const QString& path) { browsing_.open(path); }
 
   [[nodiscard]] Document* document() const { return workbench_.document(); }
   [[nodiscard]] Canvas& canvas() const { return *canvas_; }
   [[nodiscard]] bool isComputing() const { return workbench_.isBusy(); }
-  [[nodiscard]] bool isFiling() const { return filing_.isBusy(); }
+  [[nodiscard]] bool isFiling() const { return filing_.isBusy() || tasks_.isBusy() || browsing_.folder().isBusy(); }
+  [[nodiscard]] bool isViewAnswered() const { return workbench_.isViewAnswered(); }
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -30,16 +31,21 @@ class MainWindow : public QMainWindow {
 
  private:
   void showDocument(Document& document);
+  void rememberLayout();
 
   Canvas* canvas_;
   QStackedWidget* pages_;
   QUndoGroup histories_;
   Workbench workbench_;
+  Tasks tasks_;
   Filing filing_;
+  Browsing browsing_;
+  Exchanging exchanging_;
   Tour tour_;
   Toolbox tools_;
   Desk desk_;
   bool mayClose_ = false;
+  bool closesAfterTasks_ = false;
 };
 
 }  // namespace limn

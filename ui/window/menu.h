@@ -22,6 +22,7 @@ class Menu {
   QAction* add(const Command& command, const std::function<void()>& run);
   QAction* addToggle(const Command& command, const std::function<void(bool on)>& set);
   QAction* adopt(const Command& command, QAction* action);
+  [[nodiscard]] QMenu* widget() const { return menu_; }
   void separate() { menu_->addSeparator(); }
   [[nodiscard]] Menu submenu(const QString& title) { return Menu(menu_->addMenu(title)); }
 

@@ -4,7 +4,7 @@
 #include <QUndoGroup>
 
 #include "ui/tools/toolbox.h"
-#include "ui/window/filing.h"
+#include "ui/window/exchanging.h"
 #include "ui/window/menu.h"
 #include "ui/window/tour.h"
 
@@ -19,6 +19,8 @@ struct Desk {
   Canvas& canvas;
   Workbench& workbench;
   Filing& filing;
+  Browsing& browsing;
+  Exchanging& exchanging;
   Tour& tour;
   Toolbox& tools;
   QUndoGroup& histories;
@@ -27,6 +29,7 @@ struct Desk {
 };
 
 void addFileMenu(Menu menu, const Desk& desk);
+void addImagesMenu(Menu menu, const Desk& desk);
 void addEditMenu(Menu menu, const Desk& desk);
 void addToolsMenu(Menu menu, const Desk& desk);
 void addReviewMenu(Menu menu, const Desk& desk);

@@ -1,28 +1,78 @@
 #include "ui/window/status_bar.h"
 
+#include "ui/panels/curve_table.h"
+#include "ui/panels/progress_strip.h"
+
 namespace limn {
 
-StatusBar::StatusBar(const Workbench& workbench, const Canvas& canvas) : workbench_(workbench) {
+StatusBar::StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks)
+    : workbench_(workbench), task_(new ProgressStrip), filling_(new ProgressStrip) {
   advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   advice_->setIndent(4);
-  counts_->setTextFormat(Qt::PlainText);
   addWidget(advice_, 1);
-  for (const auto& [label, widest] :
-       {std::pair(counts_, "Proposals: 00000"), {position_, "x 00000  y 00000"}, {zoom_, "00000%"}}) {
+  addPermanentWidget(task_);
+  addPermanentWidget(filling_);
+  for (const auto& [label, widest] : {std::pair(comparison_, ""),
+                                      {counts_, "Proposals: 00000"},
+                                      {scale_, ""},
+                                      {position_, "x 00000  y 00000"},
+                                      {zoom_, "00000%"}}) {
+    label->setTextFormat(Qt::PlainText);
     label->setMinimumWidth(fontMetrics().horizontalAdvance(widest));
     label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setIndent(6);
     addPermanentWidget(label);
   }
-  connect(&workbench, &Workbench::documentChanged, this,
-          [this](const Document& document) { connect(&document, &Document::edited, this, &QStatusBar::clearMessage); });
+  connect(&workbench, &Workbench::documentChanged, this, [this](const Document& document) {
+    connect(&document, &Document::edited, this, &QStatusBar::clearMessage);
+    connect(&document, &Document::edited, this, &StatusBar::describeScale);
+    describeScale();
+  });
   connect(&workbench, &Workbench::busyChanged, this, &StatusBar::describe);
+  connect(&workbench, &Workbench::compared, this, [this](const std::shared_ptr<const Differences>& differences) {
+    const Counts counts = differences ? differences->counts : Counts();
+    comparison_->setText(differences ? tr("Precision %1, recall %2, F %3 within %4 px")
+                                           .arg(counts.precision(), 0, 'f', 2)
+                                           .arg(counts.recall(), 0, 'f', 2)
+                                           .arg(counts.f(), 0, 'f', 2)
+                                           .arg(differences->tolerance, 0, 'f', 1)
+                                     : QString());
+  });
+  connect(filling_, &ProgressStrip::clicked, this, [&workbench] { workbench.setFilling(!workbench.isBusy()); });
+  connect(task_, &ProgressStrip::clicked, &tasks, &Tasks::cancel);
+  connect(&tasks, &Tasks::progressed, this,
+          [this](const QString& title, double share) { task_->showProgress(title, share, tr("Cancel")); });
+  connect(&tasks, &Tasks::finished, task_, &QWidget::hide);
   connect(&canvas, &Canvas::viewChanged, this,
           [this, &canvas] { zoom_->setText(tr("%1%").arg(qRound(100 * canvas.viewport().magnification()))); });
-  connect(&canvas, &Canvas::hovered, this, [this](QPointF point) {
-    const cv::Point pixel = pixelAt(fromQt(point));
-    const bool inside = workbench_.document() != nullptr && workbench_.document()->image()->bounds().contains(pixel);
-    position_->setText(inside ? tr("x %1  y %2").arg(pixel.x).arg(pixel.y) : QString());
-  });
+  connect(&canvas, &Canvas::hovered, this, [this](QPointF point) { describePosition(fromQt(point)); });
+}
+
+void StatusBar::describeScale() {
+  const Document& document = *workbench_.document();
+  const std::shared_ptr<const Georeference>& map = document.file()->map;
+  QStringList parts;
+  if (document.calibration() != Calibration()) {
+    parts << tr("%1/px").arg(pixelText(document.calibration()));
+  }
+  if (map) {
+    parts << (map->system().empty() ? tr("unknown map")
+                                    : fontMetrics().elidedText(map->systemName(), Qt::ElideMiddle, 180));
+  }
+  scale_->setText(parts.join(", "));
+}
+
+void StatusBar::describePosition(Point point) {
+  const Document* document = workbench_.document();
+  if (document == nullptr || !document->image()->bounds().contains(pixelAt(point))) {
+    position_->clear();
+  } else if (const std::shared_ptr<const Georeference>& map = document->file()->map) {
+    const Point place = mapped(point, map->toMap());
+    const int digits = map->isInDegrees() ? 6 : 2;
+    position_->setText(tr("E %1  N %2").arg(place.x, 0, 'f', digits).arg(place.y, 0, 'f', digits));
+  } else {
+    position_->setText(tr("x %1  y %2").arg(pixelAt(point).x).arg(pixelAt(point).y));
+  }
 }
 
 void StatusBar::announce(const QString& message) { showMessage(message, 6000); }
@@ -38,11 +88,11 @@ void StatusBar::followTools(const QActionGroup& tools) {
 void StatusBar::describe() {
   const Document& document = *workbench_.document();
   const EdgeClass& current = document.currentClass();
-  const bool hasProposals = !document.proposals().all().empty();
+  const bool hasProposals = !document.proposals().empty();
   if (!current.visible || current.locked) {
     advice_->setText(current.locked ? tr("The current class is locked (Ctrl+L).")
                                     : tr("The current class is hidden (Ctrl+H)."));
-  } else if (tools_->checkedAction()->objectName() != "edge" || (!hasProposals && !document.kept().all().empty())) {
+  } else if (tools_->checkedAction()->objectName() != "edge" || (!hasProposals && !document.kept().empty())) {
     advice_->setText(tools_->checkedAction()->statusTip());
   } else {
     advice_->setText(hasProposals ? tr("Draw along what is missing (E), and over what is wrong (N).")
@@ -52,10 +102,16 @@ void StatusBar::describe() {
   if (document.setup().classes.size() > 1) {
     parts << tr("Class: %1").arg(QString::fromStdString(current.name));
   }
-  parts << (workbench_.isBusy()     ? tr("Working…")
-            : workbench_.isPaused() ? tr("Learning paused")
-                                    : tr("Proposals: %1").arg(document.proposals().all().size()));
+  parts << (!workbench_.isViewAnswered() ? tr("Working…")
+            : workbench_.isPaused()      ? tr("Learning paused")
+                                         : tr("Proposals: %1").arg(document.proposals().size()));
   counts_->setText(parts.join("   "));
+  if (const Proposals& proposals = document.state().sheet().proposals;
+      !proposals.areCurrent && !workbench_.isPaused() && Tiling(document.file()->size).count() > 1) {
+    filling_->showProgress(tr("Up to date"), proposals.freshShare(), workbench_.isBusy() ? tr("Cancel") : tr("Resume"));
+  } else {
+    filling_->hide();
+  }
 }
 
 }  // namespace limn

@@ -4,16 +4,19 @@
 #include <QLabel>
 #include <QStatusBar>
 
+#include "app/jobs/tasks.h"
 #include "ui/window/workbench.h"
 
 namespace limn {
 
-// What to do next, whether the engine is working, and where the view is.
+class ProgressStrip;
+
+// What to do next, what is being worked out, and where the view is.
 class StatusBar : public QStatusBar {
   Q_OBJECT
 
  public:
-  StatusBar(const Workbench& workbench, const Canvas& canvas);
+  StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks);
 
   void announce(const QString& message);
   // The advice is then the chosen tool's.
@@ -21,11 +24,17 @@ class StatusBar : public QStatusBar {
 
  private:
   void describe();
+  void describeScale();
+  void describePosition(Point point);
 
-  const Workbench& workbench_;
+  Workbench& workbench_;
   const QActionGroup* tools_ = nullptr;
   QLabel* advice_ = new QLabel;
+  ProgressStrip* task_;
+  ProgressStrip* filling_;
+  QLabel* comparison_ = new QLabel;
   QLabel* counts_ = new QLabel;
+  QLabel* scale_ = new QLabel;
   QLabel* position_ = new QLabel;
   QLabel* zoom_ = new QLabel;
 };

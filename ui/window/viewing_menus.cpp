@@ -80,27 +80,6 @@ void showKeys(QWidget& window) {
 
 }  // namespace
 
-void addFileMenu(Menu menu, const Desk& desk) {
-  menu.add({.name = "open", .text = Desk::tr("&Open…"), .keys = {QKeySequence::Open}, .needsDocument = false},
-           [&desk] { desk.filing.askToOpen(); });
-  menu.add({"save", Desk::tr("&Save"), {QKeySequence::Save}, Desk::tr("Limn also saves by itself after every edit")},
-           [&desk] { desk.filing.save(); });
-  menu.add({"save-as", Desk::tr("Save &As…"), {Desk::tr("Ctrl+Shift+S")}}, [&desk] { desk.filing.askToSaveAs(); });
-  menu.add({"revert",
-            Desk::tr("&Revert…"),
-            {Desk::tr("Ctrl+R")},
-            Desk::tr("Go back to the annotation as it was when it was opened")},
-           [&desk] { desk.filing.askToRevert(); });
-  menu.add({"export",
-            Desk::tr("&Export…"),
-            {Desk::tr("Ctrl+E")},
-            Desk::tr("Write the edges as a mask or as GeoJSON curves")},
-           [&desk] { desk.filing.askToExport(); });
-  menu.separate();
-  menu.add({.name = "quit", .text = Desk::tr("&Quit"), .keys = {Desk::tr("Ctrl+Q")}, .needsDocument = false},
-           [&desk] { desk.window.close(); });
-}
-
 void addViewMenu(Menu menu, const Desk& desk) {
   menu.add({"zoom-in", Desk::tr("Zoom &In"), {QKeySequence::ZoomIn, Desk::tr("Ctrl+=")}},
            [&desk] { desk.canvas.zoomBy(kZoomStep); });

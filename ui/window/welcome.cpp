@@ -25,9 +25,16 @@ QLabel* centredLabel(const QString& text, double size) {
 }  // namespace
 
 Welcome::Welcome(QWidget* parent) : QWidget(parent) {
-  auto* open = new QPushButton(themedIcon("open"), tr("Open an Image…"));
-  open->setMinimumSize(190, 38);
-  connect(open, &QPushButton::clicked, this, &Welcome::openRequested);
+  auto* openers = new QHBoxLayout;
+  openers->addStretch();
+  for (const auto& [icon, text, signal] : {std::tuple("open", tr("Open an Image…"), &Welcome::openRequested),
+                                           {"folder", tr("Open a Folder…"), &Welcome::folderRequested}}) {
+    auto* button = new QPushButton(themedIcon(icon), text);
+    button->setMinimumSize(190, 38);
+    connect(button, &QPushButton::clicked, this, signal);
+    openers->addWidget(button);
+  }
+  openers->addStretch();
 
   auto* samples = new QHBoxLayout;
   samples->addStretch();
@@ -60,7 +67,7 @@ Welcome::Welcome(QWidget* parent) : QWidget(parent) {
                                     "Limn finds the others, and learns from every stroke that you add."),
                                  1.2));
   column->addSpacing(10);
-  column->addWidget(open, 0, Qt::AlignCenter);
+  column->addLayout(openers);
   column->addWidget(centredLabel(tr("or drop one here, or try a sample:"), 1));
   column->addLayout(samples);
   column->addStretch(3);

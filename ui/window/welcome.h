@@ -16,6 +16,7 @@ class Welcome : public QWidget {
 
  Q_SIGNALS:
   void openRequested();
+  void folderRequested();
   void sampleChosen(limn::Sample sample);
 
  private:

@@ -1,28 +1,108 @@
 #include "ui/window/workbench.h"
 
+#include "app/formats/answers.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 
 Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
   replayTimer_.setInterval(900);
+  viewTimer_.setInterval(80);
+  viewTimer_.setSingleShot(true);
   connect(&replayTimer_, &QTimer::timeout, this, &Workbench::stepReplay);
-  connect(&engine_, &EngineJob::finished, this, &Workbench::take);
-  connect(&engine_, &EngineJob::failed, this, &Workbench::busyChanged);
-  connect(&engine_, &EngineJob::failed, this, &Workbench::failed);
+  connect(&viewTimer_, &QTimer::timeout, this, [this] { run(); });
+  connect(&canvas, &Canvas::viewChanged, this, [this] {
+    if (isTiled()) {
+      viewTimer_.start();
+    }
+  });
+  // The engine is then free by the time that the stroke ends.
+  connect(&canvas, &Canvas::toolPressed, this, [this] {
+    if (isBusy()) {
+      rest();
+    }
+  });
+  connect(&canvas, &Canvas::toolReleased, this, [this] {
+    if (isResting_) {
+      viewTimer_.start();
+    }
+  });
+  connect(&engine_, &EngineJob::answered, this, &Workbench::take);
+  connect(&engine_, &EngineJob::failed, this, [this](const QString& reason) {
+    waiting_.clear();
+    Q_EMIT busyChanged();
+    Q_EMIT failed(reason);
+  });
+  connect(&comparer_, &CompareJob::finished, this, &Workbench::compared);
+  connect(this, &Workbench::compared, &canvas.overlay(), &Overlay::setDifferences);
 }
 
 void Workbench::setDocument(std::unique_ptr<Document> document) {
+  stopWaiting();
   document_ = std::move(document);
-  doubts_.clear();
-  maps_.clear();
+  isFilling_ = true;
+  compareWith(nullptr);
+  const auto forget = [this] {
+    doubts_.clear();
+    maps_.clear();
+    canvas_.overlay().setMaps({});
+  };
+  connect(document_.get(), &Document::sliceChanged, this, forget);
   connect(document_.get(), &Document::currentClassChanged, this, [this] { run(); });
   connect(document_.get(), &Document::refused, this, &Workbench::announced);
-  connect(document_.get(), &Document::edited, this, [this] { run(); });
+  connect(document_.get(), &Document::questionChanged, this, [this] { run(); });
+  connect(document_.get(), &Document::curvesChanged, this, [this] { comparer_.post(*document_, reference_); });
+  connect(&document_->picture(), &Picture::failed, this, &Workbench::failed);
   canvas_.setDocument(document_.get());
+  forget();
   Q_EMIT learned(nullptr);
   Q_EMIT documentChanged(*document_);
   run();
+}
+
+void Workbench::setFilling(bool filling) {
+  isFilling_ = filling;
+  if (filling) {
+    run();
+    return;
+  }
+  if (!std::exchange(waiting_, {}).empty()) {
+    Q_EMIT announced(tr("What was waiting for it has been cancelled too."));
+  }
+  rest();
+}
+
+void Workbench::rest() {
+  if (!isTiled() || !waiting_.empty()) {
+    return;
+  }
+  viewTimer_.stop();
+  isResting_ = true;
+  if (engine_.hasAnswered()) {
+    engine_.cancel();
+    Q_EMIT busyChanged();
+  }
+}
+
+void Workbench::whenCaughtUp(const std::function<void()>& then) {
+  waiting_.push_back(then);
+  if (isPaused_ || document_->state().sheet().proposals.areCurrent) {
+    stopWaiting();
+  } else if (!isBusy() || !isFilling_ || isResting_) {
+    setFilling(true);
+  }
+}
+
+void Workbench::stopWaiting() {
+  for (const std::function<void()>& then : std::exchange(waiting_, {})) {
+    then();
+  }
+}
+
+void Workbench::compareWith(std::shared_ptr<const Annotation> reference) {
+  reference_ = std::move(reference);
+  comparer_.post(*document_, reference_);
+  Q_EMIT compared(nullptr);
 }
 
 void Workbench::setPaused(bool paused) {
@@ -43,7 +123,7 @@ void Workbench::showMap(MapChoice::Kind kind) {
 }
 
 void Workbench::replay() {
-  if (isPaused_ || document_->kept().all().empty()) {
+  if (isPaused_ || (document_->kept().empty() && document_->proposals().empty())) {
     Q_EMIT announced(isPaused_ ? tr("Learning is paused.") : tr("Draw along an edge first."));
     return;
   }
@@ -70,22 +150,38 @@ void Workbench::run(Detail least) {
   const bool needsMaps = wantsGuide_ || map_ != MapChoice::Kind::None;
   // A map that is asked for during a pause is still worked out, once.
   const bool onlySnaps = isPaused_ && (!needsMaps || !maps_.empty());
-  engine_.post(*document_, onlySnaps ? Detail::Snapping : std::max(least, needsMaps ? Detail::Maps : Detail::Proposals),
-               !isPaused_);
+  const Detail detail = onlySnaps ? Detail::Snapping : std::max(least, needsMaps ? Detail::Maps : Detail::Proposals);
+  viewTimer_.stop();
+  isResting_ = false;
+  engine_.post(*document_, {.detail = detail,
+                            .view = canvas_.viewport().visiblePixels() & document_->image()->bounds(),
+                            .replacesProposals = !isPaused_});
   Q_EMIT busyChanged();
 }
 
 void Workbench::take(const Result& result) {
+  if (isBusy() && (isResting_ || !isFilling_)) {
+    engine_.cancel();
+  }
   if (!isPaused_ || !result.maps.empty()) {
     doubts_ = result.doubts;
     maps_ = result.maps;
     canvas_.overlay().setMaps(maps_);
     Q_EMIT learned(result.lesson);
   }
-  if (!result.maps.empty() && !result.maps.front().sweeps.empty()) {
+  const Proposals& proposals = document_->state().sheet().proposals;
+  canvas_.overlay().setFreshTiles(isTiled() && !proposals.areCurrent ? std::optional(proposals.freshTiles)
+                                                                     : std::nullopt);
+  if (!isBusy() && !maps_.empty() && !maps_.front().sweeps.empty() && !result.maps.empty()) {
     nextFrame_ = 0;
     replayTimer_.start();
     stepReplay();
+  }
+  if (!isBusy()) {
+    stopWaiting();
+  }
+  if (const int next = document_->slice() + 1; !isBusy() && next < document_->sliceCount()) {
+    lookAhead(snapshotOf(document_->state().head, *document_->file(), next));
   }
   Q_EMIT busyChanged();
 }

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include "app/jobs/compare_job.h"
 #include "app/jobs/engine_job.h"
 #include "ui/canvas/canvas.h"
 
@@ -17,11 +18,23 @@ class Workbench : public QObject {
   // Null until an image is open.
   [[nodiscard]] Document* document() const { return document_.get(); }
   void setDocument(std::unique_ptr<Document> document);
-
   [[nodiscard]] bool isBusy() const { return engine_.isBusy(); }
+  [[nodiscard]] bool isViewAnswered() const { return engine_.hasAnswered(); }
+
   // While paused the proposals stay as they are. Strokes are still snapped, and teach on resuming.
   [[nodiscard]] bool isPaused() const { return isPaused_; }
   void setPaused(bool paused);
+
+  // Whether the engine goes on from the view to the rest of a large image.
+  void setFilling(bool filling);
+  // Stops that until the next edit, view or document.
+  void rest();
+  // Calls `then` once the engine has caught up everywhere, or just before the document goes.
+  void whenCaughtUp(const std::function<void()>& then);
+  // Calls those at once.
+  void stopWaiting();
+
+  void lookAhead(const Snapshot& next) { engine_.lookAhead(next); }
 
   // Of the current class, while a map is on show or a tool wants a guide.
   [[nodiscard]] const std::vector<TileMaps>& maps() const { return maps_; }
@@ -32,14 +45,20 @@ class Workbench : public QObject {
   // Each call goes on to the next most doubtful place.
   void showNextDoubt();
 
+  // Shows where the document differs from it; null for no comparison.
+  void compareWith(std::shared_ptr<const Annotation> reference);
+  [[nodiscard]] bool isComparing() const { return reference_ != nullptr; }
+
  Q_SIGNALS:
   void documentChanged(limn::Document& document);
   void busyChanged();
   void learned(const std::shared_ptr<const limn::Lesson>& lesson);
+  void compared(const std::shared_ptr<const limn::Differences>& differences);
   void announced(const QString& message);
   void failed(const QString& reason);
 
  private:
+  [[nodiscard]] bool isTiled() const { return document_ && Tiling(document_->file()->size).count() > 1; }
   void run(Detail least = Detail::Proposals);
   void take(const Result& result);
   void stepReplay();
@@ -48,12 +67,18 @@ class Workbench : public QObject {
   Canvas& canvas_;
   std::unique_ptr<Document> document_;
   bool isPaused_ = false;
+  bool isFilling_ = true;
+  bool isResting_ = false;
   bool wantsGuide_ = false;
   MapChoice::Kind map_ = MapChoice::Kind::None;
   std::vector<TileMaps> maps_;
   std::vector<Point> doubts_;
+  std::vector<std::function<void()>> waiting_;
+  std::shared_ptr<const Annotation> reference_;
+  QTimer viewTimer_;
   QTimer replayTimer_;
   int nextFrame_ = 0;
+  CompareJob comparer_;
   EngineJob engine_;
 };
 

@@ -1,0 +1,88 @@
+#include "ui/canvas/line_layer.h"
+
+#include "engine/core/numbers.h"
+
+namespace limn {
+namespace {
+
+constexpr float kLongestStep = 6;  // Longer segments are cut, so that their boxes hold few other pixels.
+constexpr double kRimOpacity = 0.5;
+constexpr uchar kFar = 255;
+
+// Of both packed colours at once, with `opacity` from 0 to 255.
+QRgb scaled(QRgb colour, unsigned opacity) {
+  constexpr QRgb kEven = 0x00FF00FFU;
+  const unsigned factor = opacity + opacity / 128;
+  return ((colour & kEven) * factor >> 8U & kEven) | ((colour >> 8U & kEven) * factor & ~kEven);
+}
+
+}  // namespace
+
+LineLayer::LineLayer(QImage& picture, const QTransform& toPicture)
+    : picture_(picture),
+      scale_(toPicture.m11()),
+      shift_(toPicture.dx(), toPicture.dy()),
+      distances_(picture.height(), picture.width(), kFar) {}
+
+void LineLayer::addSegment(cv::Point2f from, cv::Point2f to, float radius) {
+  const cv::Point2f along = to - from;
+  const float inverse = 1 / std::max(along.dot(along), 1e-6F);
+  const float unit = kFar / square(radius);
+  const int left = std::max(cvCeil(std::min(from.x, to.x) - radius), 0);
+  const int right = std::min(cvFloor(std::max(from.x, to.x) + radius), distances_.cols - 1);
+  const int bottom = std::min(cvFloor(std::max(from.y, to.y) + radius), distances_.rows - 1);
+  for (int y = std::max(cvCeil(std::min(from.y, to.y) - radius), 0); y <= bottom; ++y) {
+    uchar* row = distances_[y];
+    for (int x = left; x <= right; ++x) {
+      const cv::Point2f offset = cv::Point2f(cv::Point(x, y)) - from;
+      const cv::Point2f away = offset - along * std::min(std::max(offset.dot(along) * inverse, 0.0F), 1.0F);
+      row[x] = static_cast<uchar>(std::min(away.dot(away) * unit, static_cast<float>(row[x])));
+    }
+  }
+}
+
+void LineLayer::draw(std::span<const Polyline* const> lines, QColor colour, double width, double rim) {
+  const double radius = width / 2 + rim + 0.5;
+  const cv::Rect2d near(-radius, -radius, distances_.cols + 2 * radius, distances_.rows + 2 * radius);
+  for (const Polyline* line : lines) {
+    Point from = line->front() * scale_ + shift_ - Point(0.5, 0.5);
+    for (const Point& point : std::span(*line).subspan(1)) {
+      const Point to = point * scale_ + shift_ - Point(0.5, 0.5);
+      const double length = cv::norm(to - from);
+      if (length > kLongestStep) {
+        for (const Polyline& stretch : clipped({from, to}, near)) {
+          const int steps = cvCeil(lengthOf(stretch) / kLongestStep);
+          for (int i = 0; i < steps; ++i) {
+            addSegment(pointAt(stretch, 1.0 * i / steps), pointAt(stretch, (i + 1.0) / steps),
+                       static_cast<float>(radius));
+          }
+        }
+      } else if (length < 1.5 && &point != &line->back()) {
+        continue;
+      } else if (near.contains(from) || near.contains(to)) {
+        addSegment(from, to, static_cast<float>(radius));
+      }
+      from = to;
+    }
+  }
+
+  std::array<QRgb, kFar> inks{};
+  for (int i = 0; i < kFar; ++i) {
+    const double distance = radius * std::sqrt((i + 0.5) / kFar);
+    const double core = std::clamp(width / 2 + 0.5 - distance, 0.0, 1.0);
+    const double shade = std::min(radius - distance, 1.0) * std::min(rim, kRimOpacity);
+    inks.at(i) = scaled(colour.rgb(), cvRound(255 * core)) + qRgba(0, 0, 0, cvFloor(254 * shade * (1 - core)));
+  }
+  for (int y = 0; y < distances_.rows; ++y) {
+    auto* pixels = reinterpret_cast<QRgb*>(picture_.scanLine(y));
+    uchar* row = distances_[y];
+    for (int x = 0; x < distances_.cols; ++x) {
+      if (row[x] != kFar) {
+        const QRgb ink = inks[std::exchange(row[x], kFar)];
+        pixels[x] = ink + scaled(pixels[x], 255 - qAlpha(ink));
+      }
+    }
+  }
+}
+
+}  // namespace limn

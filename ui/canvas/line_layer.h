@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QImage>
+#include <opencv2/core/mat.hpp>
+#include <span>
+
+#include "ui/tools/ink.h"
+
+namespace limn {
+
+// Draws many solid lines of one ink, with its dark rim. QPainter takes ten times as long, since it
+// makes a polygon of every wide line.
+class LineLayer {
+ public:
+  // The picture is premultiplied, and `toPicture` only scales and shifts.
+  LineLayer(QImage& picture, const QTransform& toPicture);
+
+  // `width` and `rim` are in the picture's pixels.
+  void draw(std::span<const Polyline* const> lines, QColor colour, double width, double rim);
+
+ private:
+  void addSegment(cv::Point2f from, cv::Point2f to, float radius);
+
+  QImage& picture_;
+  double scale_;
+  Point shift_;
+  cv::Mat1b distances_;  // Squared, to the nearest line, with 255 for the radius and beyond.
+};
+
+}  // namespace limn

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QPointer>
+#include <QSlider>
+
+#include "app/document/document.h"
+
+namespace limn {
+
+// How the image is shown, and how a stack's pages make channels.
+class DisplayPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  DisplayPanel();
+
+  void setDocument(Document& document);
+
+ Q_SIGNALS:
+  void announced(const QString& message);
+
+ private:
+  void listChannels();
+  void listStackings();
+  void apply();
+
+  QPointer<Document> document_;
+  QFormLayout* form_ = new QFormLayout(this);
+  QComboBox* channel_ = new QComboBox;
+  QSlider* brightness_ = new QSlider(Qt::Horizontal);
+  QSlider* contrast_ = new QSlider(Qt::Horizontal);
+  QComboBox* stacking_ = new QComboBox;
+  std::vector<Stacking> stackings_;
+};
+
+}  // namespace limn

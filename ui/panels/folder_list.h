@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QAbstractListModel>
+#include <QCache>
+#include <QPixmap>
+
+#include "app/jobs/folder_job.h"
+
+namespace limn {
+
+// The folder's images in the order that the user has chosen, with thumbnails of those that are looked at.
+class FolderList : public QAbstractListModel {
+  Q_OBJECT
+
+ public:
+  static constexpr QSize kThumbnail{64, 48};
+
+  explicit FolderList(const FolderJob& folder);
+
+  // The order then stays as it is, even while uncertainties change.
+  void sortBy(bool uncertainty);
+  [[nodiscard]] int imageAt(int row) const { return images_[row]; }
+  [[nodiscard]] int rowOf(int image) const { return rows_[image]; }
+  // The image that many rows on; -1 if there is none.
+  [[nodiscard]] int neighbourOf(int image, int rows) const;
+
+  [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {
+    return parent.isValid() ? 0 : static_cast<int>(images_.size());
+  }
+  [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+ private:
+  [[nodiscard]] QString captionOf(int image) const;
+  [[nodiscard]] QPixmap thumbnailOf(int image) const;
+  void drawNextThumbnail();
+
+  const FolderJob& folder_;
+  std::vector<int> images_;
+  std::vector<int> rows_;
+  QCache<QString, QPixmap> thumbnails_{2000};
+  mutable QStringList wanted_;  // The newest last.
+  bool isDrawing_ = false;
+  Mailbox painter_;
+};
+
+}  // namespace limn

@@ -1,0 +1,308 @@
+#include "ui/window/browsing.h"
+
+#include <QFileDialog>
+#include <QSettings>
+
+#include "app/batch/batch.h"
+#include "app/document/areas.h"
+#include "app/document/edits.h"
+#include "app/formats/annotation_file.h"
+#include "engine/core/numbers.h"
+#include "engine/core/stop.h"
+#include "ui/panels/dialogs.h"
+
+namespace limn {
+namespace {
+
+constexpr int kMostRecent = 10;
+constexpr int kMostListedFailures = 12;
+constexpr double kLargestAhead = 25e6;
+
+void remember(const QString& path) {
+  QStringList paths = Browsing::recentPaths();
+  paths.removeAll(path);
+  QSettings settings;
+  settings.setValue("recent", (QStringList{path} + paths).mid(0, kMostRecent));
+  settings.setValue("folder", QFileInfo(path).absolutePath());
+}
+
+}  // namespace
+
+Browsing::Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks& tasks)
+    : window_(window), workbench_(workbench), filing_(filing), tasks_(tasks) {
+  connect(&workbench, &Workbench::documentChanged, this, &Browsing::follow);
+  connect(&workbench, &Workbench::busyChanged, this, [this] {
+    if (workbench_.isViewAnswered()) {
+      noteDocument();
+    }
+    if (!workbench_.isBusy()) {
+      prepareNext();
+    }
+  });
+  connect(&folder_, &FolderJob::failed, this,
+          [this](const QString& reason) { showProblem(&window_, tr("The folder could not be opened."), reason); });
+  connect(&folder_, &FolderJob::listed, this, [this] {
+    current_ = wanted_ = -1;
+    if (!folder_.images().isEmpty()) {
+      remember(folder_.path());
+      openImageAt(std::max(folder_.indexOf(QDir(folder_.path()).filePath(QSettings().value("image").toString())), 0));
+    }
+  });
+  connect(&folder_, &FolderJob::scanned, this, [this] {
+    if (current_ >= 0) {
+      workbench_.document()->offer(model());
+    }
+  });
+}
+
+QStringList Browsing::recentPaths() { return QSettings().value("recent").toStringList(); }
+
+void Browsing::open(const QString& path) {
+  if (QFileInfo(path).isDir()) {
+    folder_.open(path);
+  } else if (const int index = folder_.indexOf(QFileInfo(path).absoluteFilePath()); index >= 0) {
+    openImageAt(index);
+  } else {
+    filing_.open({path});
+  }
+}
+
+void Browsing::askToOpen() {
+  const QString filter =
+      tr("Images and annotations (%1 *%2);;All files (*)").arg(imageNamePatterns().join(' '), kAnnotationSuffix);
+  if (const QString path =
+          QFileDialog::getOpenFileName(&window_, tr("Open"), QSettings().value("folder").toString(), filter);
+      !path.isEmpty()) {
+    open(path);
+  }
+}
+
+void Browsing::askToOpenFolder() {
+  if (const QString path =
+          QFileDialog::getExistingDirectory(&window_, tr("Open Folder"), QSettings().value("folder").toString());
+      !path.isEmpty()) {
+    open(path);
+  }
+}
+
+bool Browsing::requireFolder() {
+  if (folder_.images().isEmpty()) {
+    Q_EMIT announced(tr("Open a folder first (Ctrl+U)."));
+  }
+  return !folder_.images().isEmpty();
+}
+
+void Browsing::step(int places) {
+  if (!requireFolder()) {
+    return;
+  }
+  direction_ = places < 0 ? -1 : 1;
+  if (const int index = list_.neighbourOf(wanted_, places); index >= 0) {
+    openImageAt(index);
+  } else {
+    Q_EMIT announced(places < 0 ? tr("This is the first image.") : tr("This is the last image."));
+  }
+}
+
+void Browsing::openImageAt(int index) {
+  wanted_ = index;
+  const QString& path = folder_.images()[index];
+  const bool isReady = path == aheadPath_ && QFileInfo(path).lastModified() == aheadTime_;
+  filing_.open({.path = path, .ready = isReady ? ahead_ : nullptr});
+}
+
+void Browsing::follow(Document& document) {
+  current_ = wanted_ = folder_.indexOf(document.imagePath());
+  if (current_ < 0) {
+    folder_.close();
+    remember(document.imagePath());
+  }
+  QSettings().setValue("image", QFileInfo(document.imagePath()).fileName());
+  document.offer(model());
+  connect(&document, &Document::edited, this, [this, &document] {
+    if (current_ >= 0) {
+      folder_.setClasses(document.setup().classes);
+    }
+  });
+  Q_EMIT currentChanged(current_);
+}
+
+void Browsing::noteDocument() {
+  if (current_ < 0) {
+    return;
+  }
+  const Frozen& state = workbench_.document()->state();
+  // What it teaches is needed at once, for the next image. Its uncertainty takes all its curves.
+  Annotation head = state.head;
+  head.slices = state.states();
+  const WorkState before = folder_.entry(current_).summary.state;
+  const bool isUntouched = workbench_.document()->isUntouched();
+  folder_.note(current_, {.summary = {isUntouched ? WorkState::Untouched : std::max(before, WorkState::InProgress),
+                                      folder_.entry(current_).summary.uncertainty},
+                          .taught = taughtModelOf(head)});
+  if (workbench_.isBusy()) {
+    return;
+  }
+  summariser_.post([this, state](const std::stop_token& stop) {
+    summariser_.reply(stop, [this, path = state.head.imagePath, summary = summaryOf(state.annotation())] {
+      if (const int index = folder_.indexOf(path); index >= 0) {
+        folder_.note(index, {.summary = summary, .taught = folder_.entry(index).taught});
+      }
+    });
+  });
+}
+
+void Browsing::prepareNext() {
+  const int next =
+      current_ < 0 || workbench_.document()->sliceCount() > 1 ? -1 : list_.neighbourOf(current_, direction_);
+  if (next < 0 || folder_.images()[next] == aheadPath_) {
+    return;
+  }
+  aheadPath_ = folder_.images()[next];
+  ahead_ = nullptr;
+  scout_.post([this, path = aheadPath_, setup = workbench_.document()->setup()](const std::stop_token& stop) {
+    const QDateTime time = QFileInfo(path).lastModified();
+    const std::shared_ptr<const ImageFile> image = openImage(path);
+    Annotation blank = blankAnnotation(*image);
+    blank.setup = {.classes = setup.classes, .settings = setup.settings, .model = setup.model};
+    scout_.reply(stop, [this, time, image, snapshot = snapshotOf(blank, *image, 0)] {
+      aheadTime_ = time;
+      ahead_ = image->size.area() <= kLargestAhead ? image : nullptr;
+      workbench_.lookAhead(snapshot);
+    });
+  });
+}
+
+SavedModel Browsing::wholeModel() const {
+  if (current_ >= 0) {
+    return folder_.modelFor(-1);
+  }
+  Annotation head = workbench_.document()->state().head;
+  head.slices = workbench_.document()->state().states();
+  return modelOf(head);
+}
+
+void Browsing::startFrom(const QString& text, const SavedModel& model) {
+  try {
+    Document& document = *workbench_.document();
+    Q_EMIT announced(document.apply(limn::startFrom(document, text, model))
+                         ? tr("The image now starts from the newest model. Your own curves stay as they are.")
+                         : tr("The image has the newest model already."));
+  } catch (const Error& error) {
+    showProblem(&window_, tr("The model could not be used."), error.what());
+  }
+}
+
+void Browsing::updateImage() {
+  SavedModel newest = model();
+  if (newest.knowledge.empty()) {
+    newest.knowledge = workbench_.document()->setup().model;
+  }
+  startFrom(tr("Update Model"), newest);
+}
+
+QStringList Browsing::otherImages() const {
+  QStringList images = folder_.images();
+  images.removeAll(workbench_.document()->imagePath());
+  return images;
+}
+
+void Browsing::runBatch(const QString& title, const QStringList& images,
+                        const std::function<QString(const Batch&)>& work) {
+  tasks_.add(title, tr("The work on the folder stopped."),
+             [=, this](const std::stop_token& stop, const OnProgress& progress) -> Tasks::Then {
+               QStringList failures;
+               QString outcome = tr("Cancelled. What was finished has been kept.");
+               try {
+                 outcome = work({images, stop, progress, [&failures](const QString& problem) { failures << problem; }});
+               } catch (const Stopped&) {
+                 failures.clear();
+               }
+               return [this, outcome, failures] {
+                 folder_.refresh();
+                 Q_EMIT announced(outcome.section('\n', 0, 0));
+                 if (!failures.isEmpty()) {
+                   showProblem(&window_, outcome + "\n\n" + tr("These failed: %1").arg(failures.size()),
+                               failures.mid(0, kMostListedFailures).join('\n'));
+                 } else if (outcome.contains('\n')) {
+                   showNotes(&window_, outcome.section('\n', 0, 0), outcome.split('\n').mid(1));
+                 }
+               };
+             });
+}
+
+void Browsing::applyToAll() {
+  if (!requireFolder()) {
+    return;
+  }
+  if (folder_.isBusy() || wholeModel().knowledge.empty()) {
+    Q_EMIT announced(folder_.isBusy() ? tr("The folder is still being read.") : tr("Draw along an edge first."));
+    return;
+  }
+  QStringList images;
+  for (int index = 0; index < folder_.images().size(); ++index) {
+    if (index != current_ && folder_.entry(index).summary.state == WorkState::Untouched) {
+      images << folder_.images()[index];
+    }
+  }
+  runBatch(tr("Applying"), images, [model = wholeModel()](const Batch& batch) {
+    return tr("Untouched images that now have proposals: %1").arg(batch.images.size() - applyToUntouched(batch, model));
+  });
+}
+
+void Browsing::followRenaming(const std::string& from, const std::string& to) {
+  bool isShared = false;
+  for (int index = 0; index < folder_.images().size(); ++index) {
+    isShared |=
+        index != current_ && std::ranges::count(folder_.entry(index).taught.classes, from, &EdgeClass::name) > 0;
+  }
+  folder_.renameInBase(from, to);
+  if (isShared && confirm(&window_, tr("Rename the class in the folder's other images too?"))) {
+    runBatch(tr("Renaming"), otherImages(), [from, to](const Batch& batch) {
+      renameClass(batch, from, to);
+      return tr("The class has been renamed.");
+    });
+  }
+}
+
+void Browsing::askToLoadModel() {
+  const QString path = QFileDialog::getOpenFileName(&window_, tr("Load Model"), QSettings().value("folder").toString(),
+                                                    tr("Limn models (*%1);;All files (*)").arg(kModelSuffix));
+  if (path.isEmpty()) {
+    return;
+  }
+  const QString kept = current_ >= 0 ? QDir(folder_.path()).filePath(kFolderModelName) : QString();
+  const bool keeps =
+      !kept.isEmpty() && QFileInfo(kept) != QFileInfo(path) &&
+      confirm(&window_, tr("Keep it with the folder, as %1, so that the folder's images always start from it?")
+                            .arg(kFolderModelName));
+  tasks_.add(tr("Loading"), tr("The model could not be loaded."),
+             [=, this](const std::stop_token& /*stop*/, const OnProgress& /*progress*/) {
+               const SavedModel loaded = readModel(path);
+               if (keeps) {
+                 writeModel(kept, loaded);
+               }
+               return [this, loaded] {
+                 folder_.setBase(loaded);
+                 startFrom(tr("Load Model"), model());
+               };
+             });
+}
+
+void Browsing::askToSaveModel() {
+  const QFileInfo image(workbench_.document()->imagePath());
+  const QString path =
+      askWhereToWrite(&window_, tr("Save Model"),
+                      image.dir().filePath(current_ >= 0 ? image.dir().dirName() : image.completeBaseName()),
+                      {{tr("Limn model"), kModelSuffix}});
+  if (path.isEmpty()) {
+    return;
+  }
+  tasks_.add(tr("Saving"), tr("The model was not saved."),
+             [this, path, model = wholeModel()](const std::stop_token& /*stop*/, const OnProgress& /*progress*/) {
+               writeModel(path, model);
+               return [this, path] { Q_EMIT announced(tr("Saved the model as %1").arg(QFileInfo(path).fileName())); };
+             });
+}
+
+}  // namespace limn

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <QDateTime>
+
+#include "app/batch/batch.h"
+#include "app/jobs/folder_job.h"
+#include "app/jobs/tasks.h"
+#include "ui/panels/folder_list.h"
+#include "ui/window/filing.h"
+
+namespace limn {
+
+// Going from image to image, and taking what was learned along.
+class Browsing : public QObject {
+  Q_OBJECT
+
+ public:
+  Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks& tasks);
+
+  [[nodiscard]] const FolderJob& folder() const { return folder_; }
+  [[nodiscard]] FolderList& list() { return list_; }
+
+  // An image, an annotation or a folder.
+  void open(const QString& path);
+  void askToOpen();
+  void askToOpenFolder();
+  // By that many places in the list.
+  void step(int places);
+  [[nodiscard]] static QStringList recentPaths();
+
+  // The folder's, or else the loaded one, for the open image.
+  [[nodiscard]] SavedModel model() const { return folder_.modelFor(current_); }
+  // With what the open image has taught too.
+  [[nodiscard]] SavedModel wholeModel() const;
+  void updateImage();
+  void applyToAll();
+  void askToLoadModel();
+  void askToSaveModel();
+  // Offers to do the same in the folder's other images.
+  void followRenaming(const std::string& from, const std::string& to);
+
+  // False, with a word to the user, if none is open.
+  bool requireFolder();
+  // Runs the work on the images, then reads their states again and lists any failures.
+  void runBatch(const QString& title, const QStringList& images, const std::function<QString(const Batch&)>& work);
+
+ Q_SIGNALS:
+  void announced(const QString& message);
+  void currentChanged(int index);
+
+ private:
+  void openImageAt(int index);
+  void follow(Document& document);
+  void noteDocument();
+  void prepareNext();
+  void startFrom(const QString& text, const SavedModel& model);
+  [[nodiscard]] QStringList otherImages() const;
+
+  QWidget& window_;
+  Workbench& workbench_;
+  Filing& filing_;
+  Tasks& tasks_;
+  FolderJob folder_;
+  FolderList list_{folder_};
+  int current_ = -1;
+  int wanted_ = -1;  // The one that is being opened, so that quick steps add up.
+  int direction_ = 1;
+  QString aheadPath_;
+  QDateTime aheadTime_;
+  std::shared_ptr<const ImageFile> ahead_;
+  Mailbox scout_;
+  Mailbox summariser_;
+};
+
+}  // namespace limn

@@ -1,0 +1,144 @@
+#include "ui/window/exchanging.h"
+
+#include <QFileDialog>
+#include <QPointer>
+#include <QPushButton>
+
+#include "app/batch/batch.h"
+#include "app/document/edits.h"
+#include "ui/panels/dialogs.h"
+#include "ui/panels/export_dialog.h"
+
+namespace limn {
+
+Exchanging::Exchanging(QWidget& window, Workbench& workbench, Filing& filing, Browsing& browsing, Tasks& tasks)
+    : window_(window), workbench_(workbench), filing_(filing), browsing_(browsing), tasks_(tasks) {}
+
+void Exchanging::report(const QString& headline, const QStringList& notes) {
+  Q_EMIT announced(headline);
+  if (!notes.isEmpty()) {
+    showNotes(&window_, headline, notes);
+  }
+}
+
+void Exchanging::askToExport() {
+  Document& document = *workbench_.document();
+  if (const std::optional<ExportChoice> choice = askForExport(&window_, document)) {
+    ExportOptions options = choice->options;
+    options.display = document.picture().display();
+    options.inputs = {filing_.annotationPath()};
+    const auto start = [this, path = choice->path, format = choice->format, options] {
+      startExport(path, *format, options);
+    };
+    options.withProposals && !options.onlyChecked ? workbench_.whenCaughtUp(start) : start();
+  }
+}
+
+void Exchanging::startExport(const QString& path, const OutputFormat& format, const ExportOptions& options) {
+  const Document& document = *workbench_.document();
+  Frozen frozen = document.state();
+  // A pause is to keep the proposals as they are, but half-renewed ones are no result.
+  if (Proposals& shown = frozen.sheets[frozen.slice].proposals;
+      workbench_.isPaused() && Tiling(document.file()->size).count() == 1) {
+    shown.areCurrent = true;
+  }
+  tasks_.add(tr("Exporting"), tr("Nothing was exported."),
+             [=, this, &format, file = document.file()](const std::stop_token& stop, const OnProgress& progress) {
+               Pipeline pipeline;
+               const ExportReport result =
+                   Exporter(format, options, pipeline, stop, progress).write(path, frozen.annotation(), *file);
+               return [this, path, result] {
+                 report(tr("Exported %1 to %2").arg(result.counts(), QFileInfo(path).fileName()), result.notes);
+               };
+             });
+}
+
+void Exchanging::askToExportAll() {
+  const std::optional<ExportChoice> choice =
+      browsing_.requireFolder() ? askForFolderExport(&window_, browsing_.folder().path()) : std::nullopt;
+  if (!choice) {
+    return;
+  }
+  // The batch reads the files, so the open image's must be complete.
+  filing_.whenSafeToLeave([this, choice = *choice] {
+    const FolderExport request{.format = *choice.format,
+                               .options = choice.options,
+                               .output = choice.path,
+                               .onlyDone = choice.onlyDone,
+                               .model = browsing_.wholeModel()};
+    browsing_.runBatch(tr("Exporting"), browsing_.folder().images(), [request](const Batch& batch) {
+      const FolderReport result = exportFolder(batch, request);
+      return (QStringList{result.text()} + result.curves.notes).join('\n');
+    });
+  });
+}
+
+QString Exchanging::askForFile(const QString& title) {
+  const QString filter = tr("Masks, GIS layers, labelme, CVAT, ImageJ, BSDS and Limn (%1);;All files (*)")
+                             .arg(importNamePatterns().join(' '));
+  return QFileDialog::getOpenFileName(&window_, title, QFileInfo(workbench_.document()->imagePath()).absolutePath(),
+                                      filter, nullptr, QFileDialog::HideNameFilterDetails);
+}
+
+void Exchanging::read(const QString& path, Coordinates coordinates, const Use& use) {
+  const QPointer document(workbench_.document());
+  const ImportOptions options{
+      .slice = document->slice(), .coordinates = coordinates, .stacking = document->setup().stacking};
+  tasks_.add(tr("Reading"), tr("The file could not be read."),
+             [=, this, file = document->file()](const std::stop_token& /*stop*/,
+                                                const OnProgress& /*progress*/) -> Tasks::Then {
+               try {
+                 return [=, this, imported = std::make_shared<const Imported>(importMarks(path, *file, options))] {
+                   document ? use(*imported)
+                            : report(tr("Nothing was imported, since another image has been opened."), {});
+                 };
+               } catch (const UnclearCoordinates&) {
+                 return [=, this] { askAboutCoordinates(path, use); };
+               }
+             });
+}
+
+void Exchanging::askAboutCoordinates(const QString& path, const Use& use) {
+  QMessageBox box(QMessageBox::Question, {},
+                  tr("The file's points fit the image both as pixels and as map coordinates. Which are they?"),
+                  QMessageBox::Cancel, &window_);
+  const QAbstractButton* pixels = box.addButton(tr("Pixels"), QMessageBox::AcceptRole);
+  box.addButton(tr("Map Coordinates"), QMessageBox::AcceptRole);
+  if (box.exec() != QMessageBox::Cancel) {
+    read(path, box.clickedButton() == pixels ? Coordinates::Pixel : Coordinates::Map, use);
+  }
+}
+
+void Exchanging::askToImport() {
+  if (const QString path = askForFile(tr("Import")); !path.isEmpty()) {
+    read(path, Coordinates::Automatic, [this](const Imported& imported) {
+      try {
+        Edit edit = importInto(*workbench_.document(), imported.annotation);
+        const size_t count = edit.curves.size();
+        QStringList notes = imported.notes;
+        if (const size_t left = imported.annotation.curves.size() - count; left > 0) {
+          notes << tr("Skipped proposals, and curves that are here already: %1").arg(left);
+        }
+        if (workbench_.document()->apply(std::move(edit)) || count == 0) {
+          report(tr("Imported curves: %1").arg(count), notes);
+        }
+      } catch (const Error& error) {
+        showProblem(&window_, tr("Nothing was imported."), error.what());
+      }
+    });
+  }
+}
+
+void Exchanging::askToCompare() {
+  if (workbench_.isComparing()) {
+    workbench_.compareWith(nullptr);
+  } else if (const QString path = askForFile(tr("Compare with Reference")); !path.isEmpty()) {
+    read(path, Coordinates::Automatic, [this](const Imported& imported) {
+      workbench_.compareWith(std::make_shared<const Annotation>(imported.annotation));
+      report(tr("Red is only in the reference, and violet only here. Ctrl+Shift+C ends the comparison."),
+             imported.notes);
+    });
+  }
+}
+
+}  // namespace limn

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/exchange/import.h"
+#include "ui/window/browsing.h"
+
+namespace limn {
+
+// Exporting, importing and comparing.
+class Exchanging : public QObject {
+  Q_OBJECT
+
+ public:
+  Exchanging(QWidget& window, Workbench& workbench, Filing& filing, Browsing& browsing, Tasks& tasks);
+
+  void askToExport();
+  void askToExportAll();
+  void askToImport();
+  // Or ends the comparison, if there is one.
+  void askToCompare();
+
+ Q_SIGNALS:
+  void announced(const QString& message);
+
+ private:
+  using Use = std::function<void(const Imported&)>;
+
+  void startExport(const QString& path, const OutputFormat& format, const ExportOptions& options);
+  [[nodiscard]] QString askForFile(const QString& title);
+  void read(const QString& path, Coordinates coordinates, const Use& use);
+  void askAboutCoordinates(const QString& path, const Use& use);
+  void report(const QString& headline, const QStringList& notes);
+
+  QWidget& window_;
+  Workbench& workbench_;
+  Filing& filing_;
+  Browsing& browsing_;
+  Tasks& tasks_;
+};
+
+}  // namespace limn
