@@ -2,12 +2,15 @@
 
 #include "app/formats/answers.h"
 #include "engine/core/numbers.h"
+#include <atomic>
 
 namespace limn {
 namespace {
 
+constexpr size_t kMostCurvesAtOnce = 2000;
+
 Revision nextRevision() {
-  static Revision last = 0;
+  static std::atomic<Revision> last = 0;
   return ++last;
 }
 
@@ -98,7 +101,7 @@ CurvePtr Document::nearest(Point point, double radius, const Filter& filter) con
 }
 
 bool Document::apply(Edit edit) {
-  if (edit.curves.empty() && (!edit.setup || *edit.setup == setup())) {
+  if (edit.curves.empty() && !edit.sheets && (!edit.setup || *edit.setup == setup())) {
     return false;
   }
   if (isReadOnly_) {
@@ -117,6 +120,36 @@ bool Document::apply(Edit edit) {
   }
   history_.push(new Command(*this, std::move(edit)));
   return true;
+}
+
+void Document::applyLarge(const std::function<Edit(const Document&)>& make) {
+  if (kept().size() + proposals().size() <= kMostCurvesAtOnce || isReadOnly_) {
+    apply(make(*this));
+    return;
+  }
+  const auto whole = std::make_shared<Edit>();
+  largeEdits_.add(
+      [whole, make, opened = OpenedImage{file_, {}, state_, {}}, label = currentClass_] {
+        Document copy(opened);
+        copy.currentClass_ = label;
+        if (copy.apply(make(copy))) {
+          *whole = {.text = copy.history_.undoText(), .setup = copy.setup(), .sheets = copy.state_.sheets};
+        }
+      },
+      [this, whole, make, revision = revision_, asked = slice()](const QString& error) {
+        setSlice(asked);
+        if (!error.isEmpty()) {
+          Q_EMIT refused(error);
+        } else if (revision != revision_) {
+          applyLarge(make);
+        } else {
+          apply(std::move(*whole));
+        }
+      });
+}
+
+void Document::afterEditing(const std::function<void()>& then) {
+  largeEdits_.add([] {}, [this, then](const QString& /*error*/) { isEditing() ? afterEditing(then) : then(); });
 }
 
 CurvePtr Document::exchange(Fingerprint id, const CurvePtr& curve) {
@@ -168,6 +201,9 @@ void Document::exchange(Edit& edit) {
     }
     curve = exchange(id, curve);
   }
+  if (edit.sheets) {
+    std::swap(*edit.sheets, state_.sheets);
+  }
   if (edit.setup) {
     exchange(*edit.setup);
   }
@@ -217,9 +253,9 @@ void Document::takeAnswer(Proposals proposals, SharedKnowledge taught) {
   }
 }
 
-Curves Document::selection() const {
+Curves Document::shownAmong(std::span<const Fingerprint> ids) const {
   Curves curves;
-  for (const Fingerprint id : *selection_) {
+  for (const Fingerprint id : ids) {
     if (CurvePtr curve = find(id); curve && isShown(*curve)) {
       curves.push_back(std::move(curve));
     }
@@ -233,11 +269,11 @@ CurvePtr Document::soleSelection() const {
 }
 
 void Document::select(const Curves& curves) {
-  std::set<Fingerprint> ids;
-  for (const CurvePtr& curve : curves) {
-    ids.insert(ids.end(), curve->id);
-  }
-  selection_ = std::make_shared<std::set<Fingerprint>>(std::move(ids));
+  std::vector<Fingerprint> ids(curves.size());
+  std::ranges::transform(curves, ids.begin(), &Curve::id);
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  selection_ = std::make_shared<std::vector<Fingerprint>>(std::move(ids));
   Q_EMIT selectionChanged();
 }
 

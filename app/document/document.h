@@ -7,6 +7,7 @@
 #include "app/document/sheet.h"
 #include "app/formats/model_file.h"
 #include "app/jobs/picture.h"
+#include "app/jobs/save_queue.h"
 
 namespace limn {
 
@@ -18,12 +19,13 @@ struct Edit {
   QString text;
   std::map<Fingerprint, CurvePtr> curves{};  // What each id is to hold; null for nothing.
   std::optional<Setup> setup{};
+  std::optional<std::map<int, Sheet>> sheets{};  // In place of all the curves.
   bool merges = false;  // A run of these with the same text, such as a drag of a slider, is one step.
 
   void put(const Curve& curve) { curves[curve.id] = std::make_shared<const Curve>(curve); }
 };
 
-using Selection = std::shared_ptr<const std::set<Fingerprint>>;
+using Selection = std::shared_ptr<const std::vector<Fingerprint>>;  // Ascending.
 
 // One open image, with its curves and what the user has selected of them. Of a stack one slice is on
 // show, and all that is said of curves and areas is of that slice.
@@ -65,6 +67,11 @@ class Document : public QObject {
 
   // The only way to change it. Returns false if the edit is empty or the document read-only.
   bool apply(Edit edit);
+  // For an edit that may touch any number of curves. Where there are many, it is made on a copy in the
+  // background, and made again if another edit comes first.
+  void applyLarge(const std::function<Edit(const Document&)>& make);
+  [[nodiscard]] bool isEditing() const { return largeEdits_.isBusy(); }
+  void afterEditing(const std::function<void()>& then);
   [[nodiscard]] QUndoStack& history() { return history_; }
   [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
   void setReadOnly(bool readOnly) { isReadOnly_ = readOnly; }
@@ -76,10 +83,11 @@ class Document : public QObject {
   void settle(std::span<const Curve> snapped);
   void takeAnswer(Proposals proposals, SharedKnowledge taught);
 
-  [[nodiscard]] Curves selection() const;
+  [[nodiscard]] Curves shownAmong(std::span<const Fingerprint> ids) const;
+  [[nodiscard]] Curves selection() const { return shownAmong(*selection_); }
   [[nodiscard]] const Selection& selectedIds() const { return selection_; }
   [[nodiscard]] CurvePtr soleSelection() const;  // Null unless just one curve is selected.
-  [[nodiscard]] bool isSelected(Fingerprint id) const { return selection_->contains(id); }
+  [[nodiscard]] bool isSelected(Fingerprint id) const { return std::ranges::binary_search(*selection_, id); }
   void select(const Curves& curves);
 
   // The class that new curves get.
@@ -111,9 +119,10 @@ class Document : public QObject {
   Picture picture_;
   Revision revision_;
   bool isReadOnly_ = false;
-  Selection selection_ = std::make_shared<std::set<Fingerprint>>();
+  Selection selection_ = std::make_shared<std::vector<Fingerprint>>();
   std::string currentClass_;
   QUndoStack history_;
+  SaveQueue largeEdits_;
 };
 
 }  // namespace limn

@@ -36,10 +36,20 @@ bool isWhole(QFile& file) {
   return end == file.size();
 }
 
+// matio's own search by name trips over the fields of a damaged struct.
+const matvar_t* boundariesIn(matvar_t* person) {
+  const bool isStruct = person != nullptr && person->class_type == MAT_C_STRUCT && person->data != nullptr;
+  char* const* names = isStruct ? Mat_VarGetStructFieldnames(person) : nullptr;
+  for (size_t i = 0; names != nullptr && i < Mat_VarGetNumberOfFields(person) && i < person->nbytes / sizeof(void*); ++i) {
+    if (QByteArrayView(names[i]) == QByteArrayView(kField)) {
+      return Mat_VarGetStructFieldByIndex(person, i, 0);
+    }
+  }
+  return nullptr;
+}
+
 cv::Mat1b boundariesOf(matvar_t* person) {
-  const bool isStruct =
-      person != nullptr && person->class_type == MAT_C_STRUCT && person->data != nullptr && person->nbytes > 0;
-  const matvar_t* field = isStruct ? Mat_VarGetStructFieldByName(person, kField, 0) : nullptr;
+  const matvar_t* field = boundariesIn(person);
   const std::map<int, int> depths{
       {MAT_C_UINT8, CV_8U}, {MAT_C_UINT16, CV_16U}, {MAT_C_SINGLE, CV_32F}, {MAT_C_DOUBLE, CV_64F}};
   require(field != nullptr && field->rank == 2 && field->data != nullptr && field->isComplex == 0 &&

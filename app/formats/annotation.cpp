@@ -80,16 +80,16 @@ Summary summaryOf(const Annotation& annotation) {
     return {.state = WorkState::Done, .uncertainty = 0};
   }
   Summary summary{.state = marked.empty() ? WorkState::Untouched : WorkState::InProgress};
-  // The mean entropy along the curves. An image with none needs a look most of all.
-  double entropy = 1e-6;
+  // The share of the curves that is likely to be wrong. An image with none needs a look most of all.
+  double wrong = 1e-6;
   double length = 1e-6;
   for (const Curve& curve : annotation.curves) {
     const double own = curve.isEdge() ? lengthOf(curve.points) : 0;
-    entropy += curve.state == CurveState::Proposed ? own * binaryEntropy(curve.probability) : 0;
+    wrong += curve.state == CurveState::Proposed ? own * (1 - curve.probability) : 0;
     length += own;
   }
-  if (!annotation.slices.empty()) {
-    summary.uncertainty = std::round(1000 * entropy / length) / 1000;
+  if (!annotation.slices.empty() && !(marked.empty() && annotation.setup.model.empty())) {
+    summary.uncertainty = std::round(1000 * wrong / length) / 1000;
   }
   return summary;
 }

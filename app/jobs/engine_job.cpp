@@ -3,8 +3,19 @@
 #include <QPointer>
 
 #include "app/formats/answers.h"
+#include <condition_variable>
 
 namespace limn {
+namespace {
+
+// Leaves the processor to the window, which has an answer to paint.
+void giveWay(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(30), [] { return false; });
+}
+
+}  // namespace
 
 EngineJob::EngineJob() {
   connect(&mailbox_, &Mailbox::failed, this, [this](const QString& reason) {
@@ -58,6 +69,7 @@ void EngineJob::post(Document& document, const Request& request) {
     snapshot.shownLabel = label;
     snapshot.view = request.view;
     snapshot.earlier = frozen.sheet().proposals;
+    bool isFirst = true;
     const auto reply = [&](const Result& result, bool isLast) {
       Result brief{.drawn = {},
                    .proposals = result.proposals,
@@ -70,6 +82,9 @@ void EngineJob::post(Document& document, const Request& request) {
         return stroke && settles(curve, *stroke);
       });
       mailbox_.reply(stop, [take, brief = std::move(brief), isLast] { take(brief, isLast); });
+      if (std::exchange(isFirst, false)) {
+ giveWay(stop);
+}
     };
     // A newer stroke needs this work too, so only another image stops it.
     pipeline->open(snapshot, replaced);

@@ -82,7 +82,11 @@ void FolderJob::scan(const QStringList& images, const std::stop_token& stop) {
 void FolderJob::take(int first, const std::vector<FolderEntry>& entries) {
   for (int i = 0; i < countOf(entries); ++i) {
     if (!noted_.contains(first + i)) {
-      entries_[first + i] = entries[i];
+      // An image that was only looked at has no file to hold its uncertainty.
+      const Summary seen = std::exchange(entries_[first + i], entries[i]).summary;
+      if (entries[i].summary == Summary() && seen.state == WorkState::Untouched) {
+        entries_[first + i].summary = seen;
+      }
     }
   }
   Q_EMIT entriesChanged(first, first + countOf(entries) - 1);

@@ -150,7 +150,7 @@ TEST_F(Batches, ApplyingAModelLeavesMarkedImagesAsTheyAre) {
   EXPECT_EQ(contentsOf(path("in/2.png.limn.json")), before);
   EXPECT_GT(coverage(readAnnotation(path("in/10.png.limn.json")).curves, waves[2]), 0.95);
   EXPECT_EQ(folderEntryOf(path("in/10.png")).summary.state, WorkState::Untouched);
-  EXPECT_LT(folderEntryOf(path("in/10.png")).summary.uncertainty.value_or(1), 0.8);
+  EXPECT_LT(folderEntryOf(path("in/10.png")).summary.uncertainty.value_or(1), 0.3);
 }
 
 }  // namespace

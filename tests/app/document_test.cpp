@@ -6,6 +6,7 @@
 #include "app/formats/annotation_file.h"
 #include "engine/core/numbers.h"
 #include "tests/support/workspace.h"
+#include <QTest>
 
 namespace limn {
 namespace {
@@ -162,6 +163,23 @@ TEST_F(Editing, ACurveCheckedInTwoAreasIsOneCurve) {
   const Curves accepted = inState(document.state().curves(), CurveState::Accepted);
   ASSERT_EQ(accepted.size(), 1);
   EXPECT_NEAR(lengthOf(accepted[0]->points), lengthOf(waves[0]), 0.5);
+}
+
+TEST_F(Editing, ALargeEditIsOneStepAndKeepsWhatWasDrawnMeanwhile) {
+  Proposals many{.areCurrent = true};
+  for (int i = 0; i < 3000; ++i) {
+    many.curves.put({.id = i + 1ULL, .points = {{1 + 0.05 * i, 5}, {1 + 0.05 * i, 9}}});
+  }
+  draw({{5, 200}, {50, 200}});
+  document.takeAnswer(many, {});
+  document.applyLarge([](const Document& some) { return setDone(some, true); });
+  draw({{5, 210}, {50, 210}});
+  const Annotation before = state();
+  ASSERT_TRUE(QTest::qWaitFor([this] { return !document.isEditing(); }, 60'000));
+  EXPECT_TRUE(isDone(document));
+  EXPECT_EQ(document.kept().size(), 3002);
+  document.history().undo();
+  EXPECT_EQ(state(), before);
 }
 
 }  // namespace

@@ -6,11 +6,13 @@
 
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
-#include "app/formats/model_file.h"
+#include "app/formats/built_in_model.h"
 #include "app/images/qt_image.h"
 #include "app/images/samples.h"
 #include "engine/core/numbers.h"
 #include "tests/support/tiffs.h"
+#include "engine/pipeline/experience.h"
+#include "app/document/vault.h"
 
 namespace limn {
 namespace {
@@ -27,16 +29,20 @@ const cv::Mat& pattern() {
   return kPattern;
 }
 
-// Pieces of the object boundaries in the corner that all the subjects share, nearest to it first.
+// Pieces of the walls between regions in the corner that all the subjects share, nearest to it first.
 const std::vector<Polyline>& courses() {
   static const std::vector<Polyline> kCourses = [] {
     cv::Mat corner;
     cv::copyMakeBorder(pattern(), corner, 0, kLongestPattern, 0, kLongestPattern, cv::BORDER_REFLECT);
     const auto pixels = std::make_shared<MemorySource>(corner({0, 0, kLongestPattern, kLongestPattern}));
     const ImageFile image({.path = {}, .size = pixels->size()}, pixels);
+    const std::vector<std::string> kinds = sharedModel(Preset::Default)->bank->kinds();
+    std::vector<float> weights(kinds.size() * kBankLevels);
+    weights.at(std::ranges::find(kinds, "wall") - kinds.begin()) = 1;
+    const Knowledge walls{.classes = {{kDefaultLabel, {.worth = 1, .focus = {weights}, .bias = 1}}}};
     std::vector<Polyline> pieces;
     for (const Curve& curve :
-         Pipeline().run(snapshotOf({.setup = startingFrom(objectModel(), {}, true)}, image, 0)).curves()) {
+         Pipeline().run(snapshotOf({.setup = {.model = SharedKnowledge(walls)}}, image, 0)).curves()) {
       const Polyline points = resampled(curve.points, 2);
       forEachPiece(std::span(points), kStrokeLength / 2,
                    [&pieces](std::span<const Point> piece) { pieces.emplace_back(piece.begin(), piece.end()); });
@@ -79,7 +85,10 @@ QString Subject::annotation(int strokes) const {
   return file;
 }
 
-void Subject::forgetAnnotation() const { QFile::remove(path + kAnnotationSuffix); }
+void Subject::forgetAnnotation() const {
+QFile::remove(path + kAnnotationSuffix);
+QFile::remove(Vault(path + kAnnotationSuffix).recoveryPath());
+}
 
 const Subject& subjectOf(const benchmark::State& state) {
   static std::map<std::int64_t, Subject> subjects;

@@ -21,6 +21,7 @@ class Bench : public Driver {
  public:
   Bench(benchmark::State& state, int strokes) : subject(subjectOf(state)), state_(state) {
     window.resize(1366, 768);
+    subject.forgetAnnotation();
     QFile::copy(subject.annotation(strokes), subject.path + kAnnotationSuffix);
     open(subject.path);
     canvas().showActualSize();
@@ -29,9 +30,6 @@ class Bench : public Driver {
     settle();
     state.counters["floor_ms"] = floorOfCopying(4.0 * canvas().width() * canvas().height());
   }
-  ~Bench() { subject.forgetAnnotation(); }
-  Bench(const Bench&) = delete;
-  Bench& operator=(const Bench&) = delete;
 
   static void pause(int milliseconds) {
     QEventLoop loop;
@@ -42,7 +40,7 @@ class Bench : public Driver {
   void timeUntilPainted(const std::function<void()>& action) {
     Stopwatch::time(state_, [&] {
       action();
-      waitUntil([this] { return window.isViewAnswered() && canvas().isUpToDate(); });
+      waitUntil([this] { return !document().isEditing() && window.isViewAnswered() && canvas().isUpToDate(); });
       canvas().repaint();
     });
   }
@@ -72,6 +70,7 @@ void windowStartUp(benchmark::State& state) {
 // Until the first stroke could be answered.
 void windowOpen(benchmark::State& state) {
   const Subject& subject = subjectOf(state);
+  subject.forgetAnnotation();
   while (state.KeepRunning()) {
     Driver driver;
     Stopwatch::time(state, [&] { driver.open(subject.path); });

@@ -138,7 +138,7 @@ QImage drawFrame(const Frame& frame) {
       std::ranges::partition(curves, [](const CurvePtr& curve) { return curve->state == CurveState::Proposed; });
   std::vector<const Polyline*> selected;
   for (const CurvePtr& curve : frame.selection->empty() ? Curves() : curves) {
-    if (frame.selection->contains(curve->id)) {
+    if (std::ranges::binary_search(*frame.selection, curve->id)) {
       selected.push_back(&curve->points);
     }
   }

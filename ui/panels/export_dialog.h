@@ -15,7 +15,7 @@ struct ExportChoice {
 };
 
 // Each confirms any overwriting, and is empty if the user cancels.
-[[nodiscard]] std::optional<ExportChoice> askForExport(QWidget* parent, const Document& document);
+[[nodiscard]] std::optional<ExportChoice> askForExport(QWidget* parent, const Document& document, bool isInFolder);
 [[nodiscard]] std::optional<ExportChoice> askForFolderExport(QWidget* parent, const QString& folder);
 
 }  // namespace limn

@@ -45,7 +45,7 @@ Browsing::Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks&
     current_ = wanted_ = -1;
     if (!folder_.images().isEmpty()) {
       remember(folder_.path());
-      openImageAt(std::max(folder_.indexOf(QDir(folder_.path()).filePath(QSettings().value("image").toString())), 0));
+      openImageAt(std::max(folder_.indexOf(QSettings().value("image").toString()), 0));
     }
   });
   connect(&folder_, &FolderJob::scanned, this, [this] {
@@ -117,7 +117,7 @@ void Browsing::follow(Document& document) {
     folder_.close();
     remember(document.imagePath());
   }
-  QSettings().setValue("image", QFileInfo(document.imagePath()).fileName());
+  QSettings().setValue("image", document.imagePath());
   document.offer(model());
   connect(&document, &Document::edited, this, [this, &document] {
     if (current_ >= 0) {

@@ -20,10 +20,10 @@ using CurveEdit = Edit (*)(const Document&, const Curves&);
 
 std::function<void()> onSelection(const Desk& desk, CurveEdit edit) {
   return [&desk, edit] {
-    if (desk.document().selection().empty()) {
+    if (desk.document().selectedIds()->empty()) {
       Q_EMIT desk.workbench.announced(Desk::tr("Select curves first (V)."));
     }
-    desk.document().apply(edit(desk.document(), desk.document().selection()));
+    desk.document().applyLarge([edit, ids = desk.document().selectedIds()](const Document& document) { return edit(document, document.shownAmong(*ids)); });
   };
 }
 
@@ -45,9 +45,9 @@ void confineToCanvas(const Desk& desk, QAction* action) {
 void addSelectMenu(Menu menu, const Desk& desk) {
   const auto selecting = [&desk](std::optional<CurveState> state) {
     return [&desk, state] {
-      Curves curves = desk.document().shownNear(desk.document().image()->bounds());
-      std::erase_if(curves,
-                    [state](const CurvePtr& curve) { return state ? curve->state != state : !curve->isEdge(); });
+      Curves curves = desk.document().kept().all();
+      std::ranges::move(desk.document().proposals().all(), std::back_inserter(curves));
+      std::erase_if(curves, [&](const CurvePtr& curve) { return (state ? curve->state != state : !curve->isEdge()) || !desk.document().isShown(*curve); });
       desk.document().select(curves);
     };
   };
@@ -73,12 +73,12 @@ void usePrintScale(const Desk& desk) {
 void toggleDone(const Desk& desk) {
   Document& document = desk.document();
   if (isDone(document) || desk.workbench.isPaused()) {
-    document.apply(setDone(document, !isDone(document)));
+    document.applyLarge([done = !isDone(document)](const Document& some) { return setDone(some, done); });
     return;
   }
   desk.workbench.whenCaughtUp([&document, slice = document.slice()] {
     if (document.slice() == slice && document.state().sheet().proposals.areCurrent) {
-      document.apply(setDone(document, true));
+      document.applyLarge([](const Document& some) { return setDone(some, true); });
     }
   });
 }
@@ -225,8 +225,9 @@ void addToolsMenu(Menu menu, const Desk& desk) {
 void addReviewMenu(Menu menu, const Desk& desk) {
   const auto onView = [&desk](CurveEdit decide) {
     return [&desk, decide] {
-      const Curves inView = curvesInside(desk.document(), outlineOf(fromQt(desk.canvas.viewport().visible())));
-      desk.document().apply(decide(desk.document(), inState(inView, CurveState::Proposed)));
+      desk.document().applyLarge([decide, view = outlineOf(fromQt(desk.canvas.viewport().visible()))](const Document& document) {
+        return decide(document, inState(curvesInside(document, view), CurveState::Proposed));
+      });
     };
   };
   menu.add(
@@ -248,8 +249,7 @@ void addReviewMenu(Menu menu, const Desk& desk) {
             {Desk::tr("Shift+C")},
             Desk::tr("Accept its proposals and keep it as it is")},
            [&desk] {
-             desk.document().apply(
-                 addArea(desk.document(), AreaKind::Checked, outlineOf(fromQt(desk.canvas.viewport().visible()))));
+             desk.document().applyLarge([view = outlineOf(fromQt(desk.canvas.viewport().visible()))](const Document& document) { return addArea(document, AreaKind::Checked, view); });
            });
   menu.add({"unchecked", Desk::tr("Next &Unchecked View"), {Qt::Key_O}}, [&desk] { desk.tour.nextUncheckedView(); });
   QAction* done = menu.add({"done",
@@ -310,7 +310,7 @@ void addClassMenu(Menu menu, const Desk& desk) {
             Desk::tr("Remo&ve Class"),
             {Desk::tr("Ctrl+Shift+Del")},
             Desk::tr("Remove the class and its curves")},
-           [&desk] { desk.document().apply(removeClass(desk.document(), desk.document().currentClass().name)); });
+           [&desk] { desk.document().applyLarge([name = desk.document().currentClass().name](const Document& document) { return document.setup().classNamed(name) != nullptr ? removeClass(document, name) : Edit(); }); });
   menu.separate();
   menu.add({"move-to-class",
             Desk::tr("&Move Selection to Class"),

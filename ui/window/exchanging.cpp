@@ -23,7 +23,7 @@ void Exchanging::report(const QString& headline, const QStringList& notes) {
 
 void Exchanging::askToExport() {
   Document& document = *workbench_.document();
-  if (const std::optional<ExportChoice> choice = askForExport(&window_, document)) {
+  if (const std::optional<ExportChoice> choice = askForExport(&window_, document, !browsing_.folder().images().isEmpty())) {
     ExportOptions options = choice->options;
     options.display = document.picture().display();
     options.inputs = {filing_.annotationPath()};
@@ -44,7 +44,8 @@ void Exchanging::startExport(const QString& path, const OutputFormat& format, co
   }
   tasks_.add(tr("Exporting"), tr("Nothing was exported."),
              [=, this, &format, file = document.file()](const std::stop_token& stop, const OnProgress& progress) {
-               Pipeline pipeline;
+               makeFolder(QFileInfo(path).absolutePath());
+Pipeline pipeline;
                const ExportReport result =
                    Exporter(format, options, pipeline, stop, progress).write(path, frozen.annotation(), *file);
                return [this, path, result] {

@@ -40,7 +40,7 @@ void Filing::load(const std::function<Opening()>& findFile) {
     try {
       finish = [=, this, opened = std::make_shared<OpenedImage>(openForAnnotating(opening, stop))] {
         // If the user drew on while the file was being read, that must be saved first.
-        state() == agreed ? install(std::move(*opened)) : open(opening);
+        state() == agreed && !(keeper_ && workbench_.document()->isEditing()) ? install(std::move(*opened)) : open(opening);
       };
     } catch (const MissingImage& error) {
       finish = [this, opening, reason = QString(error.what())] { askToLocate(opening.path, reason); };
@@ -169,9 +169,13 @@ void Filing::whenSafeToLeave(const Then& then) {
     then();
     return;
   }
+  workbench_.stopWaiting();
+  if (workbench_.document()->isEditing()) {
+    workbench_.document()->afterEditing([this, then] { whenSafeToLeave(then); });
+    return;
+  }
   isLeaving_ = true;
   // Otherwise a huge image would change for as long as it fills.
-  workbench_.stopWaiting();
   workbench_.rest();
   keeper_->flush([this, then] {
     const int answer =
@@ -185,6 +189,6 @@ void Filing::whenSafeToLeave(const Then& then) {
   });
 }
 
-bool Filing::isBusy() const { return isOpening_ || isLeaving_ || (keeper_ && keeper_->isBusy()); }
+bool Filing::isBusy() const { return isOpening_ || isLeaving_ || (keeper_ && (keeper_->isBusy() || workbench_.document()->isEditing())); }
 
 }  // namespace limn

@@ -36,6 +36,11 @@ void Tour::review(const Curve* after) {
 
 void Tour::decide(Edit (*decision)(const Document&, const Curves&)) {
   Document& document = *workbench_.document();
+  if (document.selectedIds()->size() > 1) {
+    document.applyLarge([decision, ids = document.selectedIds()](const Document& some) { return decision(some, some.shownAmong(*ids)); });
+    document.select({});
+    return;
+  }
   const bool wasReviewing = isReviewing();
   if (document.apply(decision(document, document.selection()))) {
     document.select({});
