@@ -32,14 +32,14 @@ bool isSmall(const QString& image) {
 // If `change` says that it did anything, writes the annotation, unless the user has begun on it meanwhile.
 void revise(const QString& imagePath, const std::function<bool(Annotation&)>& change) {
   const QString path = imagePath + kAnnotationSuffix;
-  const QByteArray before = contentsOf(path);
+  const QByteArray before = digestOfFile(path);
   Annotation annotation;
   if (!change(annotation)) {
     return;
   }
   const Vault vault(path);
   const std::unique_ptr<QLockFile> lock = vault.lock();
-  if (!lock || contentsOf(path) != before || QFileInfo::exists(vault.recoveryPath())) {
+  if (!lock || digestOfFile(path) != before || QFileInfo::exists(vault.recoveryPath())) {
     throw FileError(path, FileError::tr("it is being worked on, and was left as it is"));
   }
   writeAnnotation(path, annotation);

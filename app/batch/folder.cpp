@@ -63,7 +63,8 @@ FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop) {
     const bool isRead = hasLargeWorkLeft || std::ranges::all_of(annotation.slices, [](const auto& slice) {
                           return slice.second.isCurrent;
                         });
-    if (summary.state != WorkState::Untouched && (!isRead || taughtBy(annotation).empty())) {
+    const bool isOlder = !annotation.curves.empty();  // Only a file with no summary is read whole.
+    if (summary.state != WorkState::Untouched && (!isRead || isOlder || annotation.slices.empty())) {
       const std::shared_ptr<const ImageFile> file = openImage(image);
       annotation = annotationOf(*file);
       Pipeline pipeline;

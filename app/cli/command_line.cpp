@@ -64,6 +64,7 @@ void addOutput(CLI::App& command, OutputOptions& options, const std::string& hel
   ExportOptions& details = options.details;
   addText(command, "-o,--output", options.path, help)->required();
   addText(command, "--format", options.format, "By default as the output's name ends, or a PNG mask", "NAME")
+      ->transform([](const std::string& name) { return name == "tiff" || name == "geotiff" ? "tif" : name; })
       ->check(CLI::IsMember(outputFormatNames()));
   addSlice(command, [&details](int index) { details.slice = index; });
   command.add_option("--width", details.width, "Of the lines in a mask, in pixels; 1 by default")

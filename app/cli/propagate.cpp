@@ -6,7 +6,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/progress.h"
 #include "app/formats/annotation_file.h"
+#include "app/formats/built_in_model.h"
 #include "app/formats/model_file.h"
+#include "engine/pipeline/model.h"
 
 namespace limn {
 namespace {
@@ -76,6 +78,7 @@ int propagate(const PropagateOptions& options, const Terminal& terminal) {
   details.inputs = {options.marks, options.model};
   refuseToOverwrite(options.output.path, details.inputs + QStringList{options.image});
 
+  std::ignore = sharedModel(Preset::Default);  // Part of starting up: no later image pays for it.
   Timings timings;
   const std::shared_ptr<const ImageFile> image = openImage(options.image);
   auto [annotation, notes, knownSlices] = questionOf(options, *image);

@@ -1,8 +1,9 @@
 #include "app/document/document.h"
 
+#include <atomic>
+
 #include "app/formats/answers.h"
 #include "engine/core/numbers.h"
-#include <atomic>
 
 namespace limn {
 namespace {

@@ -12,8 +12,7 @@ namespace {
 constexpr double kMostPreviewedPixels = 25e6;
 
 Annotation fromAnnotation(OpenedImage& opened, const QString& path, const QString& movedImage) {
-  opened.origin = {
-      .path = path, .digest = digestOf(contentsOf(path)), .refusal = {}, .imageHasMoved = !movedImage.isEmpty()};
+  opened.origin = {.path = path, .digest = digestOfFile(path), .refusal = {}, .imageHasMoved = !movedImage.isEmpty()};
   Annotation annotation = readAnnotation(path);
   const QString image = movedImage.isEmpty() ? imageOf(annotation, path) : movedImage;
   if (!QFileInfo::exists(image)) {
@@ -27,7 +26,7 @@ Annotation besideImage(OpenedImage& opened) {
   Origin& origin = opened.origin;
   origin.path = opened.image->path + kAnnotationSuffix;
   try {
-    const QByteArray digest = digestOf(contentsOf(origin.path));
+    const QByteArray digest = digestOfFile(origin.path);
     Annotation annotation = annotationOf(*opened.image);
     origin.digest = digest;
     return annotation;
@@ -94,7 +93,7 @@ OpenedImage openForAnnotating(const Opening& opening, const std::stop_token& sto
   recover(opened, annotation);
   const ImageFile& image = *opened.image;
   // The slices without marks learn from these, which an older file or a sudden end may have left unread.
-  if (annotation.sliceCount > 1) {
+  if (annotation.sliceCount > 1 && taughtBy(annotation).empty()) {
     Pipeline pipeline;
     catchUp(annotation, image, {.slices = {}, .detail = Detail::Lessons, .stop = stop}, pipeline);
   }

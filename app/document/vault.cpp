@@ -19,7 +19,7 @@ void Vault::keepVersion(const QByteArray& text, bool isFromOutside) const {
   const qint64 time = std::max(QDateTime::currentMSecsSinceEpoch(),
                                openings.empty() ? 0 : openings.front().time.toMSecsSinceEpoch() + 1);
   std::erase_if(openings, [](const Version& version) { return version.isFromOutside; });
-  if (!isFromOutside && !openings.empty() && contentsOf(openings.front().path) == text) {
+  if (!isFromOutside && !openings.empty() && digestOfFile(openings.front().path) == digestOf(text)) {
     return;
   }
   writeAtomically(folder_.filePath(QString("%1-%2.limn.json").arg(time).arg(isFromOutside ? "outside" : "opened")),

@@ -1,7 +1,7 @@
 // BSDS500's ground truth: a cell of structs, one for each person, with the field "Boundaries".
 #include <matio.h>
 
-#include <QDataStream>
+#include <QtEndian>
 #include <opencv2/core.hpp>
 
 #include "app/exchange/readers.h"
@@ -23,24 +23,32 @@ void keepQuiet() {
   std::ignore = kOnce;
 }
 
-// matio reads what there is of a variable without a word. Each starts with its type and its length.
-bool isWhole(QFile& file) {
+// matio reads what there is of a variable without a word, and believes whatever a damaged one
+// inflates to. Each starts with its type and its length.
+bool isWhole(const QByteArray& bytes) {
   constexpr int kHeader = 128;
-  QDataStream stream(&file);
-  file.seek(kHeader - 2);
-  stream.setByteOrder(file.read(2) == "IM" ? QDataStream::LittleEndian : QDataStream::BigEndian);
-  qint64 end = kHeader;
-  for (quint32 type = 0, length = 0; end < file.size() && file.seek(end); end += 8 + qint64{length}) {
-    stream >> type >> length;
+  constexpr quint32 kCompressed = 15;
+  const auto wordAt = [&bytes, isLittle = bytes.mid(kHeader - 2, 2) == "IM"](qsizetype offset) {
+    return isLittle ? qFromLittleEndian<quint32>(&bytes.data()[offset])
+                    : qFromBigEndian<quint32>(&bytes.data()[offset]);
+  };
+  qsizetype start = kHeader;
+  for (; start + 8 <= bytes.size(); start += 8 + qsizetype{wordAt(start + 4)}) {
+    // Qt wants a guess at the size in front.
+    if (wordAt(start) == kCompressed &&
+        qUncompress(QByteArray::fromHex("00100000") + bytes.mid(start + 8, wordAt(start + 4))).isEmpty()) {
+      return false;
+    }
   }
-  return end == file.size();
+  return start == bytes.size();
 }
 
 // matio's own search by name trips over the fields of a damaged struct.
 const matvar_t* boundariesIn(matvar_t* person) {
   const bool isStruct = person != nullptr && person->class_type == MAT_C_STRUCT && person->data != nullptr;
   char* const* names = isStruct ? Mat_VarGetStructFieldnames(person) : nullptr;
-  for (size_t i = 0; names != nullptr && i < Mat_VarGetNumberOfFields(person) && i < person->nbytes / sizeof(void*); ++i) {
+  for (size_t i = 0; names != nullptr && i < Mat_VarGetNumberOfFields(person) && i < person->nbytes / sizeof(void*);
+       ++i) {
     if (QByteArrayView(names[i]) == QByteArrayView(kField)) {
       return Mat_VarGetStructFieldByIndex(person, i, 0);
     }
@@ -90,12 +98,11 @@ void writeBsds(Export& job) {
 }
 
 std::vector<cv::Mat1b> readBsds(const QString& path) {
-  QFile plain(path);
-  openForReading(plain);
+  const QByteArray bytes = readWhole(path, kMostImportedMegabytes);
   keepQuiet();
-  require(plain.read(10) == "MATLAB 5.0",
+  require(bytes.startsWith("MATLAB 5.0"),
           FileError::tr("this is not a MAT file of version 5 to 7; in MATLAB, save it with -v7"));
-  require(isWhole(plain), FileError::tr("it is damaged or truncated"));
+  require(isWhole(bytes), FileError::tr("it is damaged or truncated"));
   const MatFile file(Mat_Open(QFile::encodeName(path), MAT_ACC_RDONLY), Mat_Close);
   const Variable truth(file ? Mat_VarRead(file.get(), kVariable) : nullptr, Mat_VarFree);
   require(truth && truth->data != nullptr, FileError::tr("it is damaged, or has no variable named groundTruth"));

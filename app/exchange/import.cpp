@@ -12,8 +12,6 @@
 namespace limn {
 namespace {
 
-constexpr int kMostMegabytes = 1000;
-
 Shapes fromMasks(const QString& path, const ImageFile& image) {
   const std::shared_ptr<const ImageFile> masks = openImage(path);
   require(masks->size == image.size, otherSize(masks->size, image.size));
@@ -36,7 +34,7 @@ Shapes fromBsds(const QString& path, const ImageFile& image) {
 
 // ImageJ's, or CVAT's.
 Shapes fromZip(const QString& path, const ImageFile& image, const ImportOptions& options) {
-  const ZipReader zip(path, kMostMegabytes);
+  const ZipReader zip(path, kMostImportedMegabytes);
   const QStringList names = zip.names();
   if (const qsizetype index = names.indexOf("annotations.xml"); index >= 0) {
     return readCvat(zip.contentsOf(index), image);
@@ -74,11 +72,11 @@ Imported importMarks(const QString& path, const ImageFile& image, const ImportOp
     } else if (suffix == "gpkg" || suffix == "shp" || suffix == "dxf") {
       shapes = readGisLayers(path);
     } else if (suffix == "xml") {
-      shapes = readCvat(readWhole(path, kMostMegabytes), image);
+      shapes = readCvat(readWhole(path, kMostImportedMegabytes), image);
     } else if (suffix == "zip") {
       shapes = fromZip(path, image, options);
     } else if (suffix == "roi") {
-      readRoi(readWhole(path, kMostMegabytes), image, options.stacking, shapes);
+      readRoi(readWhole(path, kMostImportedMegabytes), image, options.stacking, shapes);
     } else {
       return fromJson(path, image, options);
     }

@@ -9,6 +9,8 @@ namespace limn {
 
 class JsonFile;
 
+inline constexpr int kMostImportedMegabytes = 1000;
+
 struct Shapes {
   static constexpr int kNoSlice = -1;
 

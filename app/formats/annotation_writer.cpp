@@ -86,18 +86,40 @@ void addCurve(FeatureCollection& features, const Curve& curve) {
   }
 }
 
-}  // namespace
-
-QByteArray annotationText(const QString& path, const Annotation& annotation) {
+void writeText(const QString& path, const Annotation& annotation,
+               const std::function<void(const QByteArray&)>& append) {
+  constexpr int kCurvesAtOnce = 1000;
   FeatureCollection features({{"limn", headOf(annotation, path)}});
   for (const Area& area : annotation.setup.areas) {
     features.addPolygon(area.outline,
                         {{"kind", "area"}, {"area", kAreaNames[static_cast<int>(area.kind)]}, {"slice", area.slice}});
   }
-  for (const Curve& curve : annotation.curves) {
+  for (int count = 0; const Curve& curve : annotation.curves) {
     addCurve(features, curve);
+    if (++count % kCurvesAtOnce == 0) {
+      append(features.take());
+    }
   }
-  return std::move(features).text();
+  append(std::move(features).text());
+}
+
+}  // namespace
+
+QByteArray annotationText(const QString& path, const Annotation& annotation) {
+  QByteArray text;
+  writeText(path, annotation, [&text](const QByteArray& part) { text += part; });
+  return text;
+}
+
+QByteArray overwriteAnnotation(const QString& path, const Annotation& annotation) {
+  AtomicFile file(path);
+  QCryptographicHash digest(kDigestKind);
+  writeText(path, annotation, [&](const QByteArray& part) {
+    file.append(part);
+    digest.addData(part);
+  });
+  file.commit();
+  return digest.result().toHex();
 }
 
 void requireReplaceable(const QString& path, cv::Size imageSize) {
@@ -106,7 +128,7 @@ void requireReplaceable(const QString& path, cv::Size imageSize) {
 
 void writeAnnotation(const QString& path, const Annotation& annotation) {
   requireReplaceable(path, annotation.imageSize);
-  writeAtomically(path, annotationText(path, annotation));
+  overwriteAnnotation(path, annotation);
 }
 
 }  // namespace limn

@@ -1,6 +1,5 @@
 #include "app/formats/files.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QTemporaryDir>
 #include <filesystem>
@@ -29,8 +28,14 @@ QByteArray contentsOf(const QString& path) {
   return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-QByteArray digestOf(const QByteArray& bytes) {
-  return QCryptographicHash::hash(bytes, QCryptographicHash::Md5).toHex();
+QByteArray digestOf(const QByteArray& bytes) { return QCryptographicHash::hash(bytes, kDigestKind).toHex(); }
+
+QByteArray digestOfFile(const QString& path) {
+  QCryptographicHash digest(kDigestKind);
+  if (QFile file(path); QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)) {
+    digest.addData(&file);
+  }
+  return digest.result().toHex();
 }
 
 QDir realFolderOf(const QString& path) {

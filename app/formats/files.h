@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QCryptographicHash>
 #include <QDir>
 #include <QFile>
 #include <QSaveFile>
@@ -45,7 +46,10 @@ void openForReading(QFile& file);
 [[nodiscard]] QByteArray readWhole(const QString& path, int mostMegabytes);
 // Empty if it cannot be read.
 [[nodiscard]] QByteArray contentsOf(const QString& path);
+inline constexpr QCryptographicHash::Algorithm kDigestKind = QCryptographicHash::Md5;
 [[nodiscard]] QByteArray digestOf(const QByteArray& bytes);
+// That of its contents, without holding them.
+[[nodiscard]] QByteArray digestOfFile(const QString& path);
 
 // With links resolved, so that ".." in a relative reference leads where the system takes it.
 [[nodiscard]] QDir realFolderOf(const QString& path);

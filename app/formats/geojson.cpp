@@ -65,7 +65,7 @@ void FeatureCollection::addPolygon(const Polyline& outline, const QJsonObject& p
 // Positions are nearly all of a large file, and as QJsonArrays they take ten times as long to write.
 void FeatureCollection::add(const char* type, int depth, const Polyline& points, const QJsonObject& properties,
                             const QByteArray& extra) {
-  text_.append(text_.endsWith('[') ? "\n" : ",\n")
+  text_.append(std::exchange(isEmpty_, false) ? "\n" : ",\n")
       .append(R"({"type":"Feature","properties":)")
       .append(compact(properties));
   text_.append(R"(,"geometry":{"type":")").append(type).append(R"(","coordinates":)").append(depth, '[');

@@ -3,6 +3,7 @@
 
 #include <QJsonArray>
 #include <QJsonObject>
+#include <utility>
 
 #include "app/formats/json.h"
 #include "engine/core/curve.h"
@@ -25,12 +26,16 @@ class FeatureCollection {
   // A line of one point is a Point. `extra` is more members of the geometry, each after a comma.
   void addLine(const Polyline& line, const QJsonObject& properties, const QByteArray& extra = {});
   void addPolygon(const Polyline& outline, const QJsonObject& properties);
+  // Hands over the text so far, so that a large file need not be held whole.
+  [[nodiscard]] QByteArray take() { return std::exchange(text_, {}); }
+  // The rest.
   [[nodiscard]] QByteArray text() && { return std::move(text_.append("\n]}\n")); }
 
  private:
   void add(const char* type, int depth, const Polyline& points, const QJsonObject& properties, const QByteArray& extra);
 
   QByteArray text_;
+  bool isEmpty_ = true;
 };
 
 // The fewest that give the number back, in any locale.

@@ -1,9 +1,9 @@
 #include "app/jobs/engine_job.h"
 
 #include <QPointer>
+#include <condition_variable>
 
 #include "app/formats/answers.h"
-#include <condition_variable>
 
 namespace limn {
 namespace {
@@ -83,8 +83,8 @@ void EngineJob::post(Document& document, const Request& request) {
       });
       mailbox_.reply(stop, [take, brief = std::move(brief), isLast] { take(brief, isLast); });
       if (std::exchange(isFirst, false)) {
- giveWay(stop);
-}
+        giveWay(stop);
+      }
     };
     // A newer stroke needs this work too, so only another image stops it.
     pipeline->open(snapshot, replaced);

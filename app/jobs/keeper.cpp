@@ -19,16 +19,14 @@ bool saveOver(const QString& path, const Annotation& annotation, const Vault& va
     // An unmounted drive leaves an empty folder behind, which is no place for the work.
     throw FileError(path, Keeper::tr("the image is no longer in this folder"));
   }
-  const QByteArray found = contentsOf(path);
-  const bool isFromOutside = QFileInfo(path).size() > 0 && digestOf(found) != digest;
+  const bool isFromOutside = QFileInfo(path).size() > 0 && digestOfFile(path) != digest;
   if (isFromOutside) {
+    const QByteArray found = contentsOf(path);
     requireReplaceable(path, annotation.imageSize);
     vault.keepVersion(found, true);
     digest = digestOf(found);
   }
-  const QByteArray text = annotationText(path, annotation);
-  writeAtomically(path, text);
-  digest = digestOf(text);
+  digest = overwriteAnnotation(path, annotation);
   return isFromOutside;
 }
 
@@ -90,11 +88,9 @@ void Keeper::writeRecovery() {
   if (recoveryIsBehind_) {
     return;
   }
-  recoveries_.add(
-      [path = vault_.recoveryPath(), frozen = withoutProposals(document_.state())] {
-        writeAtomically(path, annotationText(path, frozen.annotation()));
-      },
-      [this](const QString& /*error*/) { catchUp(); });
+  recoveries_.add([path = vault_.recoveryPath(),
+                   frozen = withoutProposals(document_.state())] { overwriteAnnotation(path, frozen.annotation()); },
+                  [this](const QString& /*error*/) { catchUp(); });
 }
 
 void Keeper::catchUp() {

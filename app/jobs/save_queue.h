@@ -5,7 +5,8 @@
 
 namespace limn {
 
-// Does work that must not be lost, such as writing files, in the background and in order. Nothing is dropped, and nothing waits for the engine.
+// Does work that must not be lost, such as writing files, in the background and in order. Nothing is dropped, and
+// nothing waits for the engine.
 class SaveQueue {
  public:
   // `error` is empty on success.

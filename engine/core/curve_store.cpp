@@ -29,6 +29,7 @@ CurvePtr CurveStore::exchange(Fingerprint id, CurvePtr curve) {
 
 void CurveStore::put(Curve curve) {
   const Fingerprint id = curve.id;
+  curve.points.shrink_to_fit();
   exchange(id, std::make_shared<const Curve>(std::move(curve)));
 }
 

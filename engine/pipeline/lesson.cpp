@@ -6,6 +6,7 @@ namespace {
 constexpr float kLeastStrength = 0.3F;  // Weaker or shorter pieces say little about the image's curves.
 constexpr int kLeastLength = 12;
 constexpr int kMostPieces = 256;
+constexpr int kMostWitnesses = 200;
 constexpr int kMostBlanks = 12;
 constexpr int kFewestPieces = 4;
 constexpr float kExemplarSay = 2;  // Over that of the focus that came with them.
@@ -82,15 +83,33 @@ void addWitnesses(std::vector<Witness>& witnesses, std::span<const Exemplar> exe
   }
 }
 
+// An even selection, in which each stands for those of its kind that are left out.
+std::vector<Witness> atMost(int count, std::span<const Witness> witnesses) {
+  std::array<int, 2> steps{};
+  for (const int isEdge : {0, 1}) {
+    steps.at(isEdge) = std::max(
+        divideUp(static_cast<int>(std::ranges::count(witnesses, isEdge == 1, &Witness::isEdge)), count / 2), 1);
+  }
+  std::array<int, 2> seen{};
+  std::array<size_t, 2> last{};
+  std::vector<Witness> chosen;
+  for (const Witness& witness : witnesses) {
+    if (const int kind = witness.isEdge ? 1 : 0; seen.at(kind)++ % steps.at(kind) == 0) {
+      last.at(kind) = chosen.size();
+      chosen.push_back(witness);
+    } else {
+      chosen[last.at(kind)].worth += witness.worth;
+    }
+  }
+  return chosen;
+}
+
 Experience experienceOf(std::span<const Witness> witnesses, const Lesson& lesson) {
   Experience experience{.focus = lesson.focus, .bias = lesson.bias};
-  const size_t step = divideUp(std::max(countOf(witnesses), 1), 2 * Experience::kMostExemplars);
-  for (size_t i = 0; i < witnesses.size(); i += step) {
-    const float worth = witnesses[i].worth * static_cast<float>(step);
-    experience.exemplars.push_back(exemplarOf(*witnesses[i].reading, witnesses[i].isEdge, worth));
-    experience.worth += worth;
+  for (const Witness& witness : atMost(Experience::kMostExemplars, witnesses)) {
+    experience.exemplars.push_back(exemplarOf(*witness.reading, witness.isEdge, witness.worth));
+    experience.worth += witness.worth;
   }
-  experience.exemplars = thinnedOut(experience.exemplars);
   return experience;
 }
 
@@ -178,7 +197,7 @@ Lesson learn(const Model& model, const std::optional<Experience>& experience, Fo
                 .trained = fit != nullptr ? fit->likeness : Likeness(),
                 .trainedWeight = fit != nullptr ? fit->likenessWeight : 0,
                 .taught = {}};
-  std::vector<Witness> witnesses = guidance.witnesses;
+  std::vector<Witness> witnesses = atMost(kMostWitnesses, guidance.witnesses);
   const std::vector<Exemplar> blanks = checkedBlanks(sample, guidance.bulkWorth, lesson.focus);
   addWitnesses(witnesses, blanks, guidance.bulkWorth);
   const size_t ownCount = witnesses.size();

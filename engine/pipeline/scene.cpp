@@ -9,10 +9,11 @@
 namespace limn {
 namespace {
 
-// Responses take about 50 bytes a pixel. All of them are kept for an image up to the first size, and
-// for a larger one the second is enough for the view.
+// Responses take about 50 bytes a pixel. All of them are kept for an image up to this size, and for a
+// larger one those of the view, and of one block more to work in.
 constexpr double kLargestCachedImage = 14e6;
-constexpr int kMostCachedPixels = 14'000'000;
+constexpr int kFewestCachedBlocks = 4;
+constexpr int kMostCachedBlocks = 12;
 constexpr double kRidgeWidth = 3;  // A ridge's area in the bank's output, per unit of length.
 
 // Below this share of the image's range, removing the noise is not worth its time.
@@ -56,8 +57,20 @@ bool Scene::serves(const Snapshot& snapshot) const {
   return snapshot.image == image_ && snapshot.model->bank == bank_ && snapshot.settings.denoise == mayDenoise_;
 }
 
-int Scene::mostCachedPixels() const {
-  return size().area() <= kLargestCachedImage ? std::numeric_limits<int>::max() : kMostCachedPixels;
+std::vector<int> Scene::blocksToKeep() const {
+  const bool keepsAll = size().area() <= kLargestCachedImage;
+  std::vector<int> blocks;
+  const std::vector<std::vector<int>> batches = tiling_.batchesFrom(view_);
+  for (const std::vector<int>& batch : batches) {
+    const int most = keepsAll ? tiling_.count() : &batch == &batches.front() ? kMostCachedBlocks : kFewestCachedBlocks;
+    for (const int tile : batch) {
+      if (const int first = tiling_.tileAt(centreOf(tiling_.blockOf(tile).core.tl()));
+          countOf(blocks) < most && std::ranges::count(blocks, first) == 0) {
+        blocks.push_back(first);
+      }
+    }
+  }
+  return blocks;
 }
 
 bool Scene::hasResponses(int tile) const {
@@ -69,25 +82,15 @@ std::shared_ptr<const Responses> Scene::responses(int tile, const std::stop_toke
   if (const auto cached = std::ranges::find(cache_, window, &Responses::window); cached != cache_.end()) {
     return *cached;
   }
-  std::ranges::sort(cache_, {}, [this](const auto& block) { return distanceBetween(block->window, view_); });
-  int pixels = window.area();
-  std::erase_if(cache_, [&](const auto& block) { return (pixels += block->window.area()) > mostCachedPixels(); });
+  std::erase_if(cache_, [this, kept = blocksToKeep()](const auto& block) {
+    return std::ranges::count(kept, block->window, [this](int some) { return tiling_.blockOf(some).window; }) == 0;
+  });
   return cache_.emplace_back(std::make_shared<Responses>(responsesOf(*image_, window, preparation_, *bank_, stop)));
 }
 
 void Scene::fillCache(const std::stop_token& stop) {
-  std::vector<cv::Rect> windows;
-  int pixels = 0;
-  for (const std::vector<int>& batch : tiling_.batchesFrom(view_)) {
-    for (const int tile : batch) {
-      if (const cv::Rect window = tiling_.blockOf(tile).window; std::ranges::count(windows, window) == 0) {
-        pixels += windows.emplace_back(window).area();
-        if (pixels > mostCachedPixels()) {
-          return;
-        }
-        std::ignore = responses(tile, stop);
-      }
-    }
+  for (const int tile : blocksToKeep()) {
+    std::ignore = responses(tile, stop);
   }
 }
 

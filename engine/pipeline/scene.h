@@ -31,7 +31,8 @@ class Scene {
   [[nodiscard]] const std::vector<float>& extents() const { return extents_; }
 
  private:
-  [[nodiscard]] int mostCachedPixels() const;
+  // A tile of each, nearest to the view first.
+  [[nodiscard]] std::vector<int> blocksToKeep() const;
 
   std::shared_ptr<const TileSource> image_;
   std::shared_ptr<const Bank> bank_;

@@ -1,3 +1,4 @@
+#include <QTest>
 #include <opencv2/core.hpp>
 
 #include "app/document/areas.h"
@@ -6,7 +7,6 @@
 #include "app/formats/annotation_file.h"
 #include "engine/core/numbers.h"
 #include "tests/support/workspace.h"
-#include <QTest>
 
 namespace limn {
 namespace {

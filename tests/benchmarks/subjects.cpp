@@ -4,15 +4,15 @@
 #include <QTemporaryDir>
 #include <opencv2/imgproc.hpp>
 
+#include "app/document/vault.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
 #include "app/formats/built_in_model.h"
 #include "app/images/qt_image.h"
 #include "app/images/samples.h"
 #include "engine/core/numbers.h"
-#include "tests/support/tiffs.h"
 #include "engine/pipeline/experience.h"
-#include "app/document/vault.h"
+#include "tests/support/tiffs.h"
 
 namespace limn {
 namespace {
@@ -86,8 +86,8 @@ QString Subject::annotation(int strokes) const {
 }
 
 void Subject::forgetAnnotation() const {
-QFile::remove(path + kAnnotationSuffix);
-QFile::remove(Vault(path + kAnnotationSuffix).recoveryPath());
+  QFile::remove(path + kAnnotationSuffix);
+  QFile::remove(Vault(path + kAnnotationSuffix).recoveryPath());
 }
 
 const Subject& subjectOf(const benchmark::State& state) {

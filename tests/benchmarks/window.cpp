@@ -2,6 +2,7 @@
 // to decode the file, or to copy the screen or the saved file once.
 #include <QDir>
 #include <QLabel>
+#include <QTableView>
 #include <QTimer>
 #include <ctime>
 
@@ -108,7 +109,7 @@ void windowStroke(benchmark::State& state) {
 void windowKeys(benchmark::State& state, const char* first, const char* second) {
   Bench bench(state, 4);
   bench.drag(bench.subject.stroke(4).points);
-  bench.waitForProposals();
+  bench.settle();
   for (int number = 0; state.KeepRunning(); ++number) {
     bench.timeUntilPainted([&] { bench.press(number % 2 == 0 ? first : second); });
     Bench::pause(kStrokeMilliseconds);
@@ -137,6 +138,17 @@ void windowDerivatives(benchmark::State& state) {
       });
     });
     bench.press("F3");
+  }
+}
+
+void windowMeasure(benchmark::State& state) {
+  Bench bench(state, 5);
+  const QAbstractItemModel& table = *bench.window.findChild<QTableView*>("curves")->model();
+  while (state.KeepRunning()) {
+    Stopwatch::time(state, [&] {
+      bench.press("F4");
+      Bench::waitUntil([&table] { return table.rowCount() > 0; });
+    });
   }
 }
 
@@ -206,6 +218,8 @@ BENCHMARK_CAPTURE(windowKeys, zoom, "Ctrl+F", "Ctrl+0")->Apply(atEachSize)->Iter
 BENCHMARK_CAPTURE(windowKeys, done, "Ctrl+D", "Ctrl+Z")->Apply(atEachSize)->Iterations(2);
 BENCHMARK_CAPTURE(windowKeys, selectAll, "Ctrl+A", "Esc")->Apply(atEachSize)->Iterations(2);
 BENCHMARK_CAPTURE(windowKeys, review, "G", "G")->Apply(atEachSize)->Iterations(2);
+BENCHMARK_CAPTURE(windowKeys, looseEnd, "Z", "Z")->Apply(atEachSize)->Iterations(2);
+BENCHMARK(windowMeasure)->Apply(atEachSize)->Iterations(1);
 BENCHMARK(windowTrace)->Apply(atEachSize)->Iterations(kRounds);
 BENCHMARK(windowDerivatives)->Apply(atEachSize)->Iterations(3);
 BENCHMARK(windowSave)->Apply(atEachSize)->Iterations(3);

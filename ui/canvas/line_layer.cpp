@@ -8,6 +8,7 @@ namespace {
 constexpr float kLongestStep = 6;  // Longer segments are cut, so that their boxes hold few other pixels.
 constexpr double kRimOpacity = 0.5;
 constexpr uchar kFar = 255;
+constexpr int kRun = 8;  // Pixels are done in runs of a fixed length, which the compiler vectorises.
 
 // Of both packed colours at once, with `opacity` from 0 to 255.
 QRgb scaled(QRgb colour, unsigned opacity) {
@@ -22,7 +23,7 @@ LineLayer::LineLayer(QImage& picture, const QTransform& toPicture)
     : picture_(picture),
       scale_(toPicture.m11()),
       shift_(toPicture.dx(), toPicture.dy()),
-      distances_(picture.height(), picture.width(), kFar) {}
+      distances_(cv::Mat1b(picture.height(), picture.width() + kRun, kFar).colRange(0, picture.width())) {}
 
 void LineLayer::addSegment(cv::Point2f from, cv::Point2f to, float radius) {
   const cv::Point2f along = to - from;
@@ -32,11 +33,19 @@ void LineLayer::addSegment(cv::Point2f from, cv::Point2f to, float radius) {
   const int right = std::min(cvFloor(std::max(from.x, to.x) + radius), distances_.cols - 1);
   const int bottom = std::min(cvFloor(std::max(from.y, to.y) + radius), distances_.rows - 1);
   for (int y = std::max(cvCeil(std::min(from.y, to.y) - radius), 0); y <= bottom; ++y) {
-    uchar* row = distances_[y];
-    for (int x = left; x <= right; ++x) {
-      const cv::Point2f offset = cv::Point2f(cv::Point(x, y)) - from;
-      const cv::Point2f away = offset - along * std::min(std::max(offset.dot(along) * inverse, 0.0F), 1.0F);
-      row[x] = static_cast<uchar>(std::min(away.dot(away) * unit, static_cast<float>(row[x])));
+    const float down = static_cast<float>(y) - from.y;
+    for (int x = left; x <= right; x += kRun) {
+      std::array<uchar, kRun> run{};
+      std::copy_n(distances_[y] + x, kRun, run.begin());
+      for (int i = 0; i < kRun; ++i) {
+        const float across = static_cast<float>(x + i) - from.x;
+        const float reach = (across * along.x + down * along.y) * inverse;
+        const float share = (std::abs(reach) - std::abs(reach - 1) + 1) / 2;  // Clamped to 0..1, without a branch.
+        const auto distance =
+            static_cast<int>((square(across - along.x * share) + square(down - along.y * share)) * unit);
+        run[i] = static_cast<uchar>(std::min<int>(distance, run[i]));
+      }
+      std::ranges::copy(run, distances_[y] + x);
     }
   }
 }
@@ -57,7 +66,7 @@ void LineLayer::draw(std::span<const Polyline* const> lines, QColor colour, doub
                        static_cast<float>(radius));
           }
         }
-      } else if (length < 1.5 && &point != &line->back()) {
+      } else if (length < 2 && &point != &line->back()) {
         continue;
       } else if (near.contains(from) || near.contains(to)) {
         addSegment(from, to, static_cast<float>(radius));

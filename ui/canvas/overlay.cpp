@@ -8,6 +8,8 @@ namespace limn {
 namespace {
 
 constexpr size_t kMostFresh = 20;
+// An edit is drawn at once on its own. A frame for it would only delay that for the answer.
+constexpr int kAnswerMilliseconds = 50;
 constexpr int kSlowFrameMilliseconds = 60;
 
 }  // namespace
@@ -27,7 +29,8 @@ void Overlay::setDocument(const Document& document) {
   extras_ = {.choice = extras_.choice};
   fresh_.clear();
   connect(&document, &Document::edited, this, [this](const Curves& put) {
-    rest_.stop();
+    rest_.start(kAnswerMilliseconds);
+    awaitsAnswer_ = true;
     if (fresh_.size() + put.size() <= kMostFresh) {
       fresh_.insert(fresh_.end(), put.begin(), put.end());
     }
@@ -59,9 +62,13 @@ void Overlay::setDifferences(std::shared_ptr<const Differences> differences) {
   invalidate();
 }
 
-void Overlay::setFreshTiles(std::optional<std::vector<bool>> tiles) {
-  if (tiles != extras_.freshTiles) {
-    extras_.freshTiles = std::move(tiles);
+void Overlay::takeAnswer(std::optional<std::vector<bool>> freshTiles) {
+  if (std::exchange(awaitsAnswer_, false)) {
+    rest_.stop();
+    Q_EMIT changed();
+  }
+  if (freshTiles != extras_.freshTiles) {
+    extras_.freshTiles = std::move(freshTiles);
     invalidate();
   }
 }

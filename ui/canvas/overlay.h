@@ -21,8 +21,8 @@ class Overlay : public QObject {
   void setMapChoice(MapChoice choice);
   void setRegionsFilled(bool filled);
   void setDifferences(std::shared_ptr<const Differences> differences);
-  // Empty if no tile is to look stale.
-  void setFreshTiles(std::optional<std::vector<bool>> tiles);
+  // The engine has answered. `freshTiles` is empty if no tile is to look stale.
+  void takeAnswer(std::optional<std::vector<bool>> freshTiles);
 
   void paint(QPainter& painter, const Viewport& viewport);
   [[nodiscard]] bool shows(const Viewport& viewport) const;
@@ -42,7 +42,8 @@ class Overlay : public QObject {
   Curves fresh_;  // Put in since the frame on show was started.
   bool isStale_ = false;
   bool isDrawing_ = false;
-  QTimer rest_;  // After a slow frame, so that drawing leaves time for the engine.
+  bool awaitsAnswer_ = false;
+  QTimer rest_;  // After an edit or a slow frame, so that drawing leaves time for the engine.
   QImage picture_;
   Viewport pictureViewport_;
   Mailbox regionFinder_;

@@ -170,7 +170,10 @@ std::optional<ExportChoice> ask(QWidget* parent, const QString& proposal, const 
 std::optional<ExportChoice> askForExport(QWidget* parent, const Document& document, bool isInFolder) {
   // Beside a folder's images, a mask would become one of them.
   const QFileInfo image(document.imagePath());
-  return ask(parent, image.dir().filePath(isInFolder ? "edges/" + image.completeBaseName() : image.completeBaseName() + "-edges"), &document);
+  return ask(
+      parent,
+      image.dir().filePath(isInFolder ? "edges/" + image.completeBaseName() : image.completeBaseName() + "-edges"),
+      &document);
 }
 
 std::optional<ExportChoice> askForFolderExport(QWidget* parent, const QString& folder) {

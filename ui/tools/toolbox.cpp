@@ -24,7 +24,8 @@ GestureTool::Act drawing(MarkKind kind) {
 
 GestureTool::Act outlining(AreaKind kind) {
   return [kind](Document& document, const Gesture& gesture) {
-    document.applyLarge([kind, outline = gesture.outline()](const Document& some) { return addArea(some, kind, outline); });
+    document.applyLarge(
+        [kind, outline = gesture.outline()](const Document& some) { return addArea(some, kind, outline); });
   };
 }
 

@@ -3,9 +3,6 @@
 #include <QFileDialog>
 #include <QSettings>
 
-#include "app/batch/batch.h"
-#include "app/document/areas.h"
-#include "app/document/edits.h"
 #include "app/formats/annotation_file.h"
 #include "engine/core/numbers.h"
 #include "engine/core/stop.h"
@@ -173,40 +170,6 @@ void Browsing::prepareNext() {
   });
 }
 
-SavedModel Browsing::wholeModel() const {
-  if (current_ >= 0) {
-    return folder_.modelFor(-1);
-  }
-  Annotation head = workbench_.document()->state().head;
-  head.slices = workbench_.document()->state().states();
-  return modelOf(head);
-}
-
-void Browsing::startFrom(const QString& text, const SavedModel& model) {
-  try {
-    Document& document = *workbench_.document();
-    Q_EMIT announced(document.apply(limn::startFrom(document, text, model))
-                         ? tr("The image now starts from the newest model. Your own curves stay as they are.")
-                         : tr("The image has the newest model already."));
-  } catch (const Error& error) {
-    showProblem(&window_, tr("The model could not be used."), error.what());
-  }
-}
-
-void Browsing::updateImage() {
-  SavedModel newest = model();
-  if (newest.knowledge.empty()) {
-    newest.knowledge = workbench_.document()->setup().model;
-  }
-  startFrom(tr("Update Model"), newest);
-}
-
-QStringList Browsing::otherImages() const {
-  QStringList images = folder_.images();
-  images.removeAll(workbench_.document()->imagePath());
-  return images;
-}
-
 void Browsing::runBatch(const QString& title, const QStringList& images,
                         const std::function<QString(const Batch&)>& work) {
   tasks_.add(title, tr("The work on the folder stopped."),
@@ -228,80 +191,6 @@ void Browsing::runBatch(const QString& title, const QStringList& images,
                    showNotes(&window_, outcome.section('\n', 0, 0), outcome.split('\n').mid(1));
                  }
                };
-             });
-}
-
-void Browsing::applyToAll() {
-  if (!requireFolder()) {
-    return;
-  }
-  if (folder_.isBusy() || wholeModel().knowledge.empty()) {
-    Q_EMIT announced(folder_.isBusy() ? tr("The folder is still being read.") : tr("Draw along an edge first."));
-    return;
-  }
-  QStringList images;
-  for (int index = 0; index < folder_.images().size(); ++index) {
-    if (index != current_ && folder_.entry(index).summary.state == WorkState::Untouched) {
-      images << folder_.images()[index];
-    }
-  }
-  runBatch(tr("Applying"), images, [model = wholeModel()](const Batch& batch) {
-    return tr("Untouched images that now have proposals: %1").arg(batch.images.size() - applyToUntouched(batch, model));
-  });
-}
-
-void Browsing::followRenaming(const std::string& from, const std::string& to) {
-  bool isShared = false;
-  for (int index = 0; index < folder_.images().size(); ++index) {
-    isShared |=
-        index != current_ && std::ranges::count(folder_.entry(index).taught.classes, from, &EdgeClass::name) > 0;
-  }
-  folder_.renameInBase(from, to);
-  if (isShared && confirm(&window_, tr("Rename the class in the folder's other images too?"))) {
-    runBatch(tr("Renaming"), otherImages(), [from, to](const Batch& batch) {
-      renameClass(batch, from, to);
-      return tr("The class has been renamed.");
-    });
-  }
-}
-
-void Browsing::askToLoadModel() {
-  const QString path = QFileDialog::getOpenFileName(&window_, tr("Load Model"), QSettings().value("folder").toString(),
-                                                    tr("Limn models (*%1);;All files (*)").arg(kModelSuffix));
-  if (path.isEmpty()) {
-    return;
-  }
-  const QString kept = current_ >= 0 ? QDir(folder_.path()).filePath(kFolderModelName) : QString();
-  const bool keeps =
-      !kept.isEmpty() && QFileInfo(kept) != QFileInfo(path) &&
-      confirm(&window_, tr("Keep it with the folder, as %1, so that the folder's images always start from it?")
-                            .arg(kFolderModelName));
-  tasks_.add(tr("Loading"), tr("The model could not be loaded."),
-             [=, this](const std::stop_token& /*stop*/, const OnProgress& /*progress*/) {
-               const SavedModel loaded = readModel(path);
-               if (keeps) {
-                 writeModel(kept, loaded);
-               }
-               return [this, loaded] {
-                 folder_.setBase(loaded);
-                 startFrom(tr("Load Model"), model());
-               };
-             });
-}
-
-void Browsing::askToSaveModel() {
-  const QFileInfo image(workbench_.document()->imagePath());
-  const QString path =
-      askWhereToWrite(&window_, tr("Save Model"),
-                      image.dir().filePath(current_ >= 0 ? image.dir().dirName() : image.completeBaseName()),
-                      {{tr("Limn model"), kModelSuffix}});
-  if (path.isEmpty()) {
-    return;
-  }
-  tasks_.add(tr("Saving"), tr("The model was not saved."),
-             [this, path, model = wholeModel()](const std::stop_token& /*stop*/, const OnProgress& /*progress*/) {
-               writeModel(path, model);
-               return [this, path] { Q_EMIT announced(tr("Saved the model as %1").arg(QFileInfo(path).fileName())); };
              });
 }
 

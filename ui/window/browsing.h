@@ -18,6 +18,9 @@ class Browsing : public QObject {
   Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks& tasks);
 
   [[nodiscard]] const FolderJob& folder() const { return folder_; }
+  [[nodiscard]] FolderJob& folder() { return folder_; }
+  // The open image's place in it, or -1.
+  [[nodiscard]] int current() const { return current_; }
   [[nodiscard]] FolderList& list() { return list_; }
 
   // An image, an annotation or a folder.
@@ -30,14 +33,6 @@ class Browsing : public QObject {
 
   // The folder's, or else the loaded one, for the open image.
   [[nodiscard]] SavedModel model() const { return folder_.modelFor(current_); }
-  // With what the open image has taught too.
-  [[nodiscard]] SavedModel wholeModel() const;
-  void updateImage();
-  void applyToAll();
-  void askToLoadModel();
-  void askToSaveModel();
-  // Offers to do the same in the folder's other images.
-  void followRenaming(const std::string& from, const std::string& to);
 
   // False, with a word to the user, if none is open.
   bool requireFolder();
@@ -53,8 +48,6 @@ class Browsing : public QObject {
   void follow(Document& document);
   void noteDocument();
   void prepareNext();
-  void startFrom(const QString& text, const SavedModel& model);
-  [[nodiscard]] QStringList otherImages() const;
 
   QWidget& window_;
   Workbench& workbench_;

@@ -71,7 +71,7 @@ QWidget* folderPanel(const Desk& desk) {
     if (desk.workbench.document() != nullptr &&
         confirm(&desk.window,
                 Desk::tr("Some images have no proposals yet, and so no uncertainty. Work them out now?"))) {
-      desk.browsing.applyToAll();
+      desk.models.applyToAll();
     }
   });
   return panel;

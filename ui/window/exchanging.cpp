@@ -23,7 +23,8 @@ void Exchanging::report(const QString& headline, const QStringList& notes) {
 
 void Exchanging::askToExport() {
   Document& document = *workbench_.document();
-  if (const std::optional<ExportChoice> choice = askForExport(&window_, document, !browsing_.folder().images().isEmpty())) {
+  if (const std::optional<ExportChoice> choice =
+          askForExport(&window_, document, !browsing_.folder().images().isEmpty())) {
     ExportOptions options = choice->options;
     options.display = document.picture().display();
     options.inputs = {filing_.annotationPath()};
@@ -45,7 +46,7 @@ void Exchanging::startExport(const QString& path, const OutputFormat& format, co
   tasks_.add(tr("Exporting"), tr("Nothing was exported."),
              [=, this, &format, file = document.file()](const std::stop_token& stop, const OnProgress& progress) {
                makeFolder(QFileInfo(path).absolutePath());
-Pipeline pipeline;
+               Pipeline pipeline;
                const ExportReport result =
                    Exporter(format, options, pipeline, stop, progress).write(path, frozen.annotation(), *file);
                return [this, path, result] {
@@ -54,19 +55,19 @@ Pipeline pipeline;
              });
 }
 
-void Exchanging::askToExportAll() {
+void Exchanging::askToExportAll(const Models& models) {
   const std::optional<ExportChoice> choice =
       browsing_.requireFolder() ? askForFolderExport(&window_, browsing_.folder().path()) : std::nullopt;
   if (!choice) {
     return;
   }
   // The batch reads the files, so the open image's must be complete.
-  filing_.whenSafeToLeave([this, choice = *choice] {
+  filing_.whenSafeToLeave([this, &models, choice = *choice] {
     const FolderExport request{.format = *choice.format,
                                .options = choice.options,
                                .output = choice.path,
                                .onlyDone = choice.onlyDone,
-                               .model = browsing_.wholeModel()};
+                               .model = models.whole()};
     browsing_.runBatch(tr("Exporting"), browsing_.folder().images(), [request](const Batch& batch) {
       const FolderReport result = exportFolder(batch, request);
       return (QStringList{result.text()} + result.curves.notes).join('\n');

@@ -75,25 +75,24 @@ void addImagesMenu(Menu menu, const Desk& desk) {
             Desk::tr("&Apply to All"),
             {Desk::tr("Ctrl+Shift+A")},
             Desk::tr("Work out the proposals of all the folder's untouched images")},
-           [&desk] { desk.browsing.applyToAll(); });
+           [&desk] { desk.models.applyToAll(); });
   menu.add({"export-all",
             Desk::tr("E&xport All…"),
             {Desk::tr("Ctrl+Shift+E")},
             Desk::tr("Export the folder's images, or measure them in one table")},
-           [&desk] { desk.exchanging.askToExportAll(); });
+           [&desk] { desk.exchanging.askToExportAll(desk.models); });
   menu.separate();
   menu.add({"update",
             Desk::tr("&Update to Newest Model"),
             {Desk::tr("Ctrl+Shift+U")},
             Desk::tr("Use here what the other images and slices have taught since")},
-           [&desk] { desk.browsing.updateImage(); });
-  menu.add({"load-model", Desk::tr("&Load Model…"), {Desk::tr("Ctrl+Shift+L")}},
-           [&desk] { desk.browsing.askToLoadModel(); });
+           [&desk] { desk.models.updateImage(); });
+  menu.add({"load-model", Desk::tr("&Load Model…"), {Desk::tr("Ctrl+Shift+L")}}, [&desk] { desk.models.askToLoad(); });
   menu.add({"save-model",
             Desk::tr("&Save Model…"),
             {Desk::tr("Ctrl+Shift+W")},
             Desk::tr("Write what was learned, for other images and for limn detect")},
-           [&desk] { desk.browsing.askToSaveModel(); });
+           [&desk] { desk.models.askToSave(); });
 }
 
 }  // namespace limn

@@ -40,7 +40,8 @@ void Filing::load(const std::function<Opening()>& findFile) {
     try {
       finish = [=, this, opened = std::make_shared<OpenedImage>(openForAnnotating(opening, stop))] {
         // If the user drew on while the file was being read, that must be saved first.
-        state() == agreed && !(keeper_ && workbench_.document()->isEditing()) ? install(std::move(*opened)) : open(opening);
+        state() == agreed && !(keeper_ && workbench_.document()->isEditing()) ? install(std::move(*opened))
+                                                                              : open(opening);
       };
     } catch (const MissingImage& error) {
       finish = [this, opening, reason = QString(error.what())] { askToLocate(opening.path, reason); };
@@ -189,6 +190,8 @@ void Filing::whenSafeToLeave(const Then& then) {
   });
 }
 
-bool Filing::isBusy() const { return isOpening_ || isLeaving_ || (keeper_ && (keeper_->isBusy() || workbench_.document()->isEditing())); }
+bool Filing::isBusy() const {
+  return isOpening_ || isLeaving_ || (keeper_ && (keeper_->isBusy() || workbench_.document()->isEditing()));
+}
 
 }  // namespace limn

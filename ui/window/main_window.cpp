@@ -37,10 +37,11 @@ MainWindow::MainWindow()
       workbench_(*canvas_),
       filing_(*this, workbench_),
       browsing_(*this, workbench_, filing_, tasks_),
+      models_(*this, workbench_, browsing_, tasks_),
       exchanging_(*this, workbench_, filing_, browsing_, tasks_),
       tour_(workbench_, *canvas_),
       tools_(workbench_.maps(), [this](double pixels) { askForScale(desk_, pixels); }),
-      desk_{*this, *canvas_, workbench_, filing_, browsing_, exchanging_, tour_, tools_, histories_} {
+      desk_{*this, *canvas_, workbench_, filing_, browsing_, models_, exchanging_, tour_, tools_, histories_} {
   setTheme(rememberedTheme());
   setWindowIcon(themedIcon("limn"));
   setAcceptDrops(true);
@@ -66,6 +67,7 @@ MainWindow::MainWindow()
   connect(&workbench_, &Workbench::announced, status, &StatusBar::announce);
   connect(&filing_, &Filing::announced, status, &StatusBar::announce);
   connect(&browsing_, &Browsing::announced, status, &StatusBar::announce);
+  connect(&models_, &Models::announced, status, &StatusBar::announce);
   connect(&exchanging_, &Exchanging::announced, status, &StatusBar::announce);
   connect(&tasks_, &Tasks::failed, this, [this](const QString& failure, const QString& reason) {
     closesAfterTasks_ = false;

@@ -40,6 +40,7 @@ class MainWindow : public QMainWindow {
   Tasks tasks_;
   Filing filing_;
   Browsing browsing_;
+  Models models_;
   Exchanging exchanging_;
   Tour tour_;
   Toolbox tools_;

@@ -6,6 +6,7 @@
 #include "ui/tools/toolbox.h"
 #include "ui/window/exchanging.h"
 #include "ui/window/menu.h"
+#include "ui/window/models.h"
 #include "ui/window/tour.h"
 
 namespace limn {
@@ -20,6 +21,7 @@ struct Desk {
   Workbench& workbench;
   Filing& filing;
   Browsing& browsing;
+  Models& models;
   Exchanging& exchanging;
   Tour& tour;
   Toolbox& tools;
@@ -27,6 +29,13 @@ struct Desk {
 
   [[nodiscard]] Document& document() const { return *workbench.document(); }
 };
+
+using CurveEdit = Edit (*)(const Document&, const Curves&);
+
+// A command that makes that edit to the selected curves.
+[[nodiscard]] std::function<void()> onSelection(const Desk& desk, CurveEdit edit);
+// Its key then works only where curves are selected, since elsewhere it has other uses.
+void confineToCanvas(const Desk& desk, QAction* action);
 
 void addFileMenu(Menu menu, const Desk& desk);
 void addImagesMenu(Menu menu, const Desk& desk);

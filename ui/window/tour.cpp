@@ -37,7 +37,9 @@ void Tour::review(const Curve* after) {
 void Tour::decide(Edit (*decision)(const Document&, const Curves&)) {
   Document& document = *workbench_.document();
   if (document.selectedIds()->size() > 1) {
-    document.applyLarge([decision, ids = document.selectedIds()](const Document& some) { return decision(some, some.shownAmong(*ids)); });
+    document.applyLarge([decision, ids = document.selectedIds()](const Document& some) {
+      return decision(some, some.shownAmong(*ids));
+    });
     document.select({});
     return;
   }

@@ -39,7 +39,10 @@ Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
 
 void Workbench::setDocument(std::unique_ptr<Document> document) {
   stopWaiting();
+  // Freeing the curves of a huge image takes a while.
+  auto oldState = document_ ? std::make_shared<Frozen>(document_->state()) : nullptr;
   document_ = std::move(document);
+  disposer_.add([last = std::move(oldState)] {});
   isFilling_ = true;
   compareWith(nullptr);
   const auto forget = [this] {
@@ -170,8 +173,7 @@ void Workbench::take(const Result& result) {
     Q_EMIT learned(result.lesson);
   }
   const Proposals& proposals = document_->state().sheet().proposals;
-  canvas_.overlay().setFreshTiles(isTiled() && !proposals.areCurrent ? std::optional(proposals.freshTiles)
-                                                                     : std::nullopt);
+  canvas_.overlay().takeAnswer(isTiled() && !proposals.areCurrent ? std::optional(proposals.freshTiles) : std::nullopt);
   if (!isBusy() && !maps_.empty() && !maps_.front().sweeps.empty() && !result.maps.empty()) {
     nextFrame_ = 0;
     replayTimer_.start();

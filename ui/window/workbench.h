@@ -78,6 +78,7 @@ class Workbench : public QObject {
   QTimer viewTimer_;
   QTimer replayTimer_;
   int nextFrame_ = 0;
+  Worker disposer_;
   CompareJob comparer_;
   EngineJob engine_;
 };

@@ -1,0 +1,117 @@
+#include "ui/window/models.h"
+
+#include <QFileDialog>
+#include <QSettings>
+
+#include "app/document/edits.h"
+#include "ui/panels/dialogs.h"
+
+namespace limn {
+
+SavedModel Models::whole() const {
+  if (browsing_.current() >= 0) {
+    return browsing_.folder().modelFor(-1);
+  }
+  Annotation head = workbench_.document()->state().head;
+  head.slices = workbench_.document()->state().states();
+  return modelOf(head);
+}
+
+void Models::startFrom(const QString& text, const SavedModel& model) {
+  try {
+    Document& document = *workbench_.document();
+    Q_EMIT announced(document.apply(limn::startFrom(document, text, model))
+                         ? tr("The image now starts from the newest model. Your own curves stay as they are.")
+                         : tr("The image has the newest model already."));
+  } catch (const Error& error) {
+    showProblem(&window_, tr("The model could not be used."), error.what());
+  }
+}
+
+void Models::updateImage() {
+  SavedModel newest = browsing_.model();
+  if (newest.knowledge.empty()) {
+    newest.knowledge = workbench_.document()->setup().model;
+  }
+  startFrom(tr("Update Model"), newest);
+}
+
+void Models::applyToAll() {
+  if (!browsing_.requireFolder()) {
+    return;
+  }
+  if (browsing_.folder().isBusy() || whole().knowledge.empty()) {
+    Q_EMIT announced(browsing_.folder().isBusy() ? tr("The folder is still being read.")
+                                                 : tr("Draw along an edge first."));
+    return;
+  }
+  QStringList images;
+  for (int index = 0; index < browsing_.folder().images().size(); ++index) {
+    if (index != browsing_.current() && browsing_.folder().entry(index).summary.state == WorkState::Untouched) {
+      images << browsing_.folder().images()[index];
+    }
+  }
+  browsing_.runBatch(tr("Applying"), images, [model = whole()](const Batch& batch) {
+    return tr("Untouched images that now have proposals: %1").arg(batch.images.size() - applyToUntouched(batch, model));
+  });
+}
+
+void Models::followRenaming(const std::string& from, const std::string& to) {
+  bool isShared = false;
+  for (int index = 0; index < browsing_.folder().images().size(); ++index) {
+    isShared |= index != browsing_.current() &&
+                std::ranges::count(browsing_.folder().entry(index).taught.classes, from, &EdgeClass::name) > 0;
+  }
+  browsing_.folder().renameInBase(from, to);
+  QStringList others = browsing_.folder().images();
+  others.removeAll(workbench_.document()->imagePath());
+  if (isShared && confirm(&window_, tr("Rename the class in the folder's other images too?"))) {
+    browsing_.runBatch(tr("Renaming"), others, [from, to](const Batch& batch) {
+      renameClass(batch, from, to);
+      return tr("The class has been renamed.");
+    });
+  }
+}
+
+void Models::askToLoad() {
+  const QString path = QFileDialog::getOpenFileName(&window_, tr("Load Model"), QSettings().value("folder").toString(),
+                                                    tr("Limn models (*%1);;All files (*)").arg(kModelSuffix));
+  if (path.isEmpty()) {
+    return;
+  }
+  const QString kept =
+      browsing_.current() >= 0 ? QDir(browsing_.folder().path()).filePath(kFolderModelName) : QString();
+  const bool keeps =
+      !kept.isEmpty() && QFileInfo(kept) != QFileInfo(path) &&
+      confirm(&window_, tr("Keep it with the folder, as %1, so that the folder's images always start from it?")
+                            .arg(kFolderModelName));
+  tasks_.add(tr("Loading"), tr("The model could not be loaded."),
+             [=, this](const std::stop_token& /*stop*/, const OnProgress& /*progress*/) {
+               const SavedModel loaded = readModel(path);
+               if (keeps) {
+                 writeModel(kept, loaded);
+               }
+               return [this, loaded] {
+                 browsing_.folder().setBase(loaded);
+                 startFrom(tr("Load Model"), browsing_.model());
+               };
+             });
+}
+
+void Models::askToSave() {
+  const QFileInfo image(workbench_.document()->imagePath());
+  const QString path =
+      askWhereToWrite(&window_, tr("Save Model"),
+                      image.dir().filePath(browsing_.current() >= 0 ? image.dir().dirName() : image.completeBaseName()),
+                      {{tr("Limn model"), kModelSuffix}});
+  if (path.isEmpty()) {
+    return;
+  }
+  tasks_.add(tr("Saving"), tr("The model was not saved."),
+             [this, path, model = whole()](const std::stop_token& /*stop*/, const OnProgress& /*progress*/) {
+               writeModel(path, model);
+               return [this, path] { Q_EMIT announced(tr("Saved the model as %1").arg(QFileInfo(path).fileName())); };
+             });
+}
+
+}  // namespace limn

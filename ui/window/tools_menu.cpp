@@ -1,0 +1,110 @@
+#include <QActionGroup>
+#include <QInputDialog>
+#include <QRegularExpression>
+
+#include "app/document/edits.h"
+#include "ui/window/menus.h"
+
+namespace limn {
+
+void addToolsMenu(Menu menu, const Desk& desk) {
+  auto* group = new QActionGroup(&desk.window);
+  Toolbox& tools = desk.tools;
+  const auto add = [&](const Command& command, Tool& tool) {
+    return group->addAction(menu.addToggle(command, [&desk, &tool](bool on) {
+      if (on) {
+        desk.canvas.setTool(&tool);
+        desk.workbench.setGuideWanted(&tool == &desk.tools.tracer || &tool == &desk.tools.redrawer);
+      }
+    }));
+  };
+  desk.canvas.setPenEraser(&tools.eraser);
+  add({"edge",
+       Desk::tr("&Edge"),
+       {Qt::Key_E},
+       Desk::tr("Draw along an edge that you want. Hold Shift to draw exactly.")},
+      tools.edgePen)
+      ->setChecked(true);
+  add({"not-edge", Desk::tr("&Not Edge"), {Qt::Key_N}, Desk::tr("Draw along a curve that you do not want.")},
+      tools.notEdgePen);
+  add({"erase",
+       Desk::tr("Era&se"),
+       {Qt::Key_X},
+       Desk::tr("Click or sweep to take back your strokes, decisions and areas.")},
+      tools.eraser);
+  menu.separate();
+  add({"accept",
+       Desk::tr("&Accept"),
+       {Qt::Key_Y},
+       Desk::tr("Click a proposal to accept it, sweep across several, or hold Shift for a lasso.")},
+      tools.acceptor);
+  add({"reject",
+       Desk::tr("&Reject"),
+       {Qt::Key_R},
+       Desk::tr("Click a proposal to reject it, sweep across several, or hold Shift for a lasso.")},
+      tools.rejector);
+  menu.separate();
+  add({"select",
+       Desk::tr("Se&lect"),
+       {Qt::Key_V},
+       Desk::tr("Click or lasso to select. Drag a point to move it, drag the curve to add one, right-click one to "
+                "remove it.")},
+      tools.selector);
+  add({"trace",
+       Desk::tr("&Trace"),
+       {Qt::Key_L},
+       Desk::tr(
+           "Click along an edge, and finish with Enter. Start on a curve's end to extend it. Shift goes straight.")},
+      tools.tracer);
+  add({"cut", Desk::tr("&Cut"), {Qt::Key_K}, Desk::tr("Click a curve, or drag across curves, to cut there.")},
+      tools.knife);
+  add({"redraw",
+       Desk::tr("Re&draw"),
+       {Qt::Key_B},
+       Desk::tr("Start on a curve and draw its better course. Hold Shift to draw exactly.")},
+      tools.redrawer);
+  menu.separate();
+  add({"check",
+       Desk::tr("Chec&k Area"),
+       {Qt::Key_C},
+       Desk::tr("Drag a box or a lasso around finished work: its proposals are accepted, and it stays as it is.")},
+      tools.checker);
+  add({"exclude",
+       Desk::tr("E&xclude Area"),
+       {Desk::tr("Shift+X")},
+       Desk::tr("Drag a box or a lasso around what is to be left out.")},
+      tools.excluder);
+  add({"limit",
+       Desk::tr("L&imit to Area"),
+       {Desk::tr("Shift+L")},
+       Desk::tr("Drag a box or a lasso around the only part to work on.")},
+      tools.limiter);
+  add({"scale",
+       Desk::tr("&Measure a Scale Bar"),
+       {Qt::Key_M},
+       Desk::tr("Drag from one end of a scale bar to the other.")},
+      tools.ruler);
+}
+
+void askForScale(const Desk& desk, double pixels) {
+  // "1,000" could be one or a thousand, so it is not taken.
+  static const QRegularExpression kLength(R"(^(?![1-9]\d{0,2},\d{3}(?!\d))(\d*[.,]?\d+) ?([^\d., ].{0,11})$)");
+  const QString question =
+      Desk::tr("The line is %1 pixels long. Its true length and unit, such as 50 µm:").arg(pixels, 0, 'f', 1);
+  QString answer;
+  for (bool answered = true;;) {
+    answer = QInputDialog::getText(&desk.window, Desk::tr("Scale"), question, QLineEdit::Normal, answer, &answered)
+                 .simplified();
+    const QRegularExpressionMatch match = kLength.match(answer);
+    const double size = match.captured(1).replace(',', '.').toDouble() / pixels;
+    if (answered && size > 1e-20 && size < 1e20) {
+      desk.document().apply(
+          calibrate(desk.document(), Calibration{size, size, match.captured(2).replace("um", "µm").toStdString()}));
+    } else if (answered) {
+      continue;
+    }
+    return;
+  }
+}
+
+}  // namespace limn
