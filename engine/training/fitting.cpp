@@ -12,7 +12,7 @@ namespace limn {
 namespace {
 
 constexpr float kWorth = 30;
-constexpr double kMostSearchedPixels = 3e6;
+constexpr double kMostSearchedPixels = 15e6;
 constexpr int kMostComponents = 6;
 constexpr int kFewestPieces = 8;
 constexpr float kLeastStrength = 0.2F;

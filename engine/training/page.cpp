@@ -117,17 +117,21 @@ Focus bestFocus(std::span<const Page> pages, const std::stop_token& stop) {
   }
   const std::vector<double> alone = scoresOf(trials);
 
+  const auto best = std::ranges::max_element(alone) - alone.begin();
   trials.clear();
-  for (const double temperature : {0.01, 0.03, 0.06, 0.12}) {
+  const auto propose = [&](const auto& logWeightOf) {
     for (const double coarseCost : {0.0, 0.7, 1.4}) {
       std::vector<float> weights;
       for (size_t i = 0; i < detectors.size(); ++i) {
-        weights.push_back(static_cast<float>(
-            std::exp((alone[i] - std::ranges::max(alone)) / temperature - coarseCost * detectors[i].level)));
+        weights.push_back(static_cast<float>(std::exp(logWeightOf(i) - coarseCost * detectors[i].level)));
       }
       trials.push_back(focusWith(std::move(weights)));
     }
+  };
+  for (const double temperature : {0.03, 0.06, 0.12}) {
+    propose([&](size_t i) { return (alone[i] - alone[best]) / temperature; });
   }
+  propose([&](size_t i) { return detectors[i].kind == detectors[best].kind ? 0 : -HUGE_VAL; });
   const std::vector<double> scores = scoresOf(trials);
   return trials[std::ranges::max_element(scores) - scores.begin()];
 }

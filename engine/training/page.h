@@ -37,7 +37,8 @@ struct Comparison {
 [[nodiscard]] double lengthOf(std::span<const Page> pages);
 
 // The mix of detectors whose ridges match the edges best. Only mixes that weigh each detector by how well
-// it does alone are tried, since a few images would let a free search fit their accidents.
+// it does alone are tried, and those of the best kind's levels, since a few images would let a free search
+// fit their accidents.
 [[nodiscard]] Focus bestFocus(std::span<const Page> pages, const std::stop_token& stop);
 
 }  // namespace limn

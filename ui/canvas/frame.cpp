@@ -2,6 +2,7 @@
 
 #include <QPainterPath>
 #include <numeric>
+#include <opencv2/imgproc.hpp>
 
 #include "app/images/qt_image.h"
 #include "engine/core/numbers.h"
@@ -29,7 +30,13 @@ void drawMap(QPainter& painter, const Viewport& viewport, const TileMaps& maps, 
   const bool isUncertainty = choice.kind == MapChoice::Kind::Uncertainty;
   const bool isSweep = choice.kind == MapChoice::Kind::Sweep && choice.sweep < std::ssize(maps.sweeps);
   const cv::Mat1b& plane = isSweep ? maps.sweeps[choice.sweep] : isUncertainty ? maps.uncertainty : maps.probability;
-  QImage raster = viewOf(plane, QImage::Format_Indexed8);
+  // Far out, a ridge one pixel wide would fall between the screen's pixels.
+  const int stride = cvRound(plane.cols / (maps.place.width * viewport.magnification()));
+  cv::Mat1b widened;
+  if (stride > 1) {
+    cv::dilate(plane, widened, cv::Mat1b::ones(stride, stride));
+  }
+  QImage raster = viewOf(stride > 1 ? widened : plane, QImage::Format_Indexed8);
   raster.setColorTable(isUncertainty ? ramp({190, 60, 150, 190}, {255, 200, 120, 220})
                                      : ramp({40, 170, 240}, {235, 255, 255}));
   painter.setClipRect(viewport.toScreen().mapRect(toQt(maps.core)));

@@ -9,6 +9,10 @@ namespace {
 
 constexpr int kMarkHeight = 4;
 
+QString summaryOf(const QString& state, qsizetype done) {
+  return SliceBar::tr("%1 (%2 done in all)").arg(state).arg(done);
+}
+
 }  // namespace
 
 SliceBar::SliceBar() {
@@ -18,7 +22,7 @@ SliceBar::SliceBar() {
   number_->setAccessibleName(tr("Slice number"));
   number_->setPrefix(tr("Slice "));
   number_->setKeyboardTracking(false);
-  state_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("In progress; done: %1").arg(9999)));
+  state_->setMinimumWidth(fontMetrics().horizontalAdvance(summaryOf(tr("In progress"), 9999)));
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 2, 6, 2 + kMarkHeight);
   row->addWidget(number_);
@@ -55,10 +59,10 @@ void SliceBar::refresh() {
   for (const Area& area : state.head.setup.areas) {
     marked_[area.slice] |= area == wholeImage(state.head.imageSize, area.slice);
   }
-  const QString text = !marked_.contains(state.slice) ? tr("Untouched; done: %1")
-                       : marked_[state.slice]         ? tr("Done; done: %1")
-                                                      : tr("In progress; done: %1");
-  state_->setText(text.arg(std::ranges::count_if(marked_, [](const auto& entry) { return entry.second; })));
+  const QString word = !marked_.contains(state.slice) ? tr("Untouched")
+                       : marked_[state.slice]         ? tr("Done")
+                                                      : tr("In progress");
+  state_->setText(summaryOf(word, std::ranges::count_if(marked_, [](const auto& entry) { return entry.second; })));
   setVisible(count > 1);
   update();
 }

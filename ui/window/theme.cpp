@@ -5,7 +5,9 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
 #include <QSettings>
+#include <QStyleOption>
 #include <QSvgRenderer>
 
 namespace limn {
@@ -26,6 +28,24 @@ QPalette paletteOf(bool dark) {
   palette.setColor(QPalette::PlaceholderText, QColor(125, 128, 136));
   return palette;
 }
+
+// Fusion outlines a check box by darkening the window's colour, which cannot be seen on a dark one.
+class OutlinedStyle final : public QProxyStyle {
+ public:
+  OutlinedStyle() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    const bool isIndicator = element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton;
+    if (const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option); button != nullptr && isIndicator) {
+      QStyleOptionButton outlined = *button;
+      outlined.palette.setColor(QPalette::Window, QColor(190, 193, 200));
+      QProxyStyle::drawPrimitive(element, &outlined, painter, widget);
+    } else {
+      QProxyStyle::drawPrimitive(element, option, painter, widget);
+    }
+  }
+};
 
 class ThemedIcon final : public QIconEngine {
  public:
@@ -56,7 +76,7 @@ class ThemedIcon final : public QIconEngine {
 void setTheme(Theme theme) {
   static const bool kSystemIsDark = [] {
     const bool dark = QApplication::palette().window().color().lightness() < 128;
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new OutlinedStyle);
     return dark;
   }();
   QApplication::setPalette(paletteOf(theme == Theme::System ? kSystemIsDark : theme == Theme::Dark));
