@@ -137,7 +137,11 @@ int renameClass(const Batch& batch, const std::string& from, const std::string& 
   return forEachImage(batch, [&](int index) {
     revise(batch.images[index], [&](Annotation& annotation) {
       const QString path = batch.images[index] + kAnnotationSuffix;
-      if (!QFileInfo::exists(path) || (annotation = readAnnotation(path)).setup.classNamed(from) == nullptr) {
+      if (!QFileInfo::exists(path)) {
+        return false;
+      }
+      annotation = readAnnotation(path);
+      if (annotation.setup.classNamed(from) == nullptr) {
         return false;
       }
       require(annotation.setup.classNamed(to) == nullptr, FileError::tr("it has a class of the new name already"));

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "app/formats/answers.h"
+#include "engine/core/error.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
@@ -123,9 +124,20 @@ bool Document::apply(Edit edit) {
   return true;
 }
 
-void Document::applyLarge(const std::function<Edit(const Document&)>& make) {
-  if (kept().size() + proposals().size() <= kMostCurvesAtOnce || isReadOnly_) {
-    apply(make(*this));
+void Document::applyLarge(const MakeEdit& make, size_t incoming, const Applied& applied) {
+  const auto finish = [this, applied](bool changed, const QString& error) {
+    if (applied) {
+      applied(changed, error);
+    } else if (!error.isEmpty()) {
+      Q_EMIT refused(error);
+    }
+  };
+  if (std::max(incoming, kept().size() + proposals().size()) <= kMostCurvesAtOnce) {
+    try {
+      finish(apply(make(*this)), {});
+    } catch (const Error& error) {
+      finish(false, error.what());
+    }
     return;
   }
   const auto whole = std::make_shared<Edit>();
@@ -137,14 +149,12 @@ void Document::applyLarge(const std::function<Edit(const Document&)>& make) {
           *whole = {.text = copy.history_.undoText(), .setup = copy.setup(), .sheets = copy.state_.sheets};
         }
       },
-      [this, whole, make, revision = revision_, asked = slice()](const QString& error) {
+      [=, this, revision = revision_, asked = slice()](const QString& error) {
         setSlice(asked);
-        if (!error.isEmpty()) {
-          Q_EMIT refused(error);
-        } else if (revision != revision_) {
-          applyLarge(make);
+        if (error.isEmpty() && revision != revision_) {
+          applyLarge(make, incoming, applied);
         } else {
-          apply(std::move(*whole));
+          finish(apply(std::move(*whole)), error);
         }
       });
 }
@@ -158,7 +168,10 @@ CurvePtr Document::exchange(Fingerprint id, const CurvePtr& curve) {
     return entry.second.kept.find(id) || entry.second.proposals.curves.find(id);
   };
   auto entry = state_.sheets.try_emplace(curve ? curve->slice : slice()).first;
-  if (!curve && !holds(*entry) && (entry = std::ranges::find_if(state_.sheets, holds)) == state_.sheets.end()) {
+  if (!curve && !holds(*entry)) {
+    entry = std::ranges::find_if(state_.sheets, holds);
+  }
+  if (entry == state_.sheets.end()) {
     return nullptr;
   }
   Sheet& sheet = entry->second;

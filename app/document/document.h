@@ -34,6 +34,8 @@ class Document : public QObject {
 
  public:
   using Filter = std::function<bool(const Curve&)>;
+  using MakeEdit = std::function<Edit(const Document&)>;
+  using Applied = std::function<void(bool changed, const QString& error)>;
 
   explicit Document(OpenedImage opened);
 
@@ -67,9 +69,9 @@ class Document : public QObject {
 
   // The only way to change it. Returns false if the edit is empty or the document read-only.
   bool apply(Edit edit);
-  // For an edit that may touch any number of curves. Where there are many, it is made on a copy in the
-  // background, and made again if another edit comes first.
-  void applyLarge(const std::function<Edit(const Document&)>& make);
+  // For an edit that may touch any number of curves, and brings up to `incoming` more. Where there are many,
+  // it is made on a copy in the background, and made again if another edit comes first.
+  void applyLarge(const MakeEdit& make, size_t incoming = 0, const Applied& applied = {});
   [[nodiscard]] bool isEditing() const { return largeEdits_.isBusy(); }
   void afterEditing(const std::function<void()>& then);
   [[nodiscard]] QUndoStack& history() { return history_; }

@@ -13,7 +13,7 @@ QString labelOf(const QJsonObject& properties, Shapes& shapes) {
   const QJsonValue classification = properties["classification"];
   for (const QJsonValue& value :
        {properties["label"], properties["class"], classification, classification["name"], classification["names"][0]}) {
-    const QString label = value.isString() || value.isDouble() ? value.toVariant().toString().trimmed() : QString();
+    QString label = value.isString() || value.isDouble() ? value.toVariant().toString().trimmed() : QString();
     if (!label.isEmpty()) {
       if (const QJsonValue rgb = classification["color"]; rgb.isArray()) {
         shapes.colours[label.toStdString()] = QColor(qRgb(rgb[0].toInt(), rgb[1].toInt(), rgb[2].toInt()));

@@ -96,6 +96,7 @@ Summary summaryOf(const Annotation& annotation) {
 
 SharedKnowledge taughtBy(const Annotation& annotation) {
   std::vector<SharedKnowledge> parts;
+  parts.reserve(annotation.slices.size());
   for (const auto& [slice, state] : annotation.slices) {
     parts.push_back(state.taught);
   }

@@ -47,7 +47,9 @@ void clear(CurveStore& store, const cv::Rect2d& cut) {
       continue;
     }
     for (const Polyline& stretch : zones.partsIn(Zones::Zone::Open, curve->points)) {
-      if (Curve rest = *curve; lengthOf(rest.points = tidied(stretch)) > 1) {
+      Curve rest = *curve;
+      rest.points = tidied(stretch);
+      if (lengthOf(rest.points) > 1) {
         putByPoints(store, std::move(rest));
       }
     }

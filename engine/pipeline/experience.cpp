@@ -68,7 +68,8 @@ std::vector<Exemplar> thinnedOut(const std::vector<Exemplar>& exemplars) {
     const float part = 2 * total / Experience::kMostExemplars;
     float passed = part / 2;
     for (const Exemplar& exemplar : exemplars) {
-      if (exemplar.isEdge == isEdge && (passed += exemplar.worth) >= part) {
+      passed += exemplar.isEdge == isEdge ? exemplar.worth : 0;
+      if (exemplar.isEdge == isEdge && passed >= part) {
         kept.push_back(exemplar);
         kept.back().worth = part * std::floor(passed / part);
         passed -= kept.back().worth;

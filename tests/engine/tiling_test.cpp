@@ -19,7 +19,7 @@ TEST(SharedMap, CopiesBehaveAsSeparateMaps) {
     auto& [shared, plain] = pairs[random.uniform(0, static_cast<int>(pairs.size()))];
     const std::uint64_t key = random.uniform(0, 300);
     if (step % 200 == 0) {
-      pairs.push_back(std::pair(shared, plain));
+      pairs.emplace_back(shared, plain);
     } else if (step % 3 == 0) {
       shared.erase(key);
       plain.erase(key);

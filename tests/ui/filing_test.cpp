@@ -59,6 +59,7 @@ TEST_F(Files, RevertGoesBackToAnOpeningAndCanBeUndone) {
   settle();
   onNext<QInputDialog>([](QInputDialog& dialog) { dialog.accept(); });
   press("Ctrl+R");
+  settle();
   EXPECT_EQ(marks().size(), 1);
   press("Ctrl+Z");
   EXPECT_EQ(marks().size(), 2);

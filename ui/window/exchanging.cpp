@@ -91,7 +91,7 @@ void Exchanging::read(const QString& path, Coordinates coordinates, const Use& u
                                                 const OnProgress& /*progress*/) -> Tasks::Then {
                try {
                  return [=, this, imported = std::make_shared<const Imported>(importMarks(path, *file, options))] {
-                   document ? use(*imported)
+                   document ? use(imported)
                             : report(tr("Nothing was imported, since another image has been opened."), {});
                  };
                } catch (const UnclearCoordinates&) {
@@ -113,32 +113,41 @@ void Exchanging::askAboutCoordinates(const QString& path, const Use& use) {
 
 void Exchanging::askToImport() {
   if (const QString path = askForFile(tr("Import")); !path.isEmpty()) {
-    read(path, Coordinates::Automatic, [this](const Imported& imported) {
-      try {
-        Edit edit = importInto(*workbench_.document(), imported.annotation);
-        const size_t count = edit.curves.size();
-        QStringList notes = imported.notes;
-        if (const size_t left = imported.annotation.curves.size() - count; left > 0) {
-          notes << tr("Skipped proposals, and curves that are here already: %1").arg(left);
-        }
-        if (workbench_.document()->apply(std::move(edit)) || count == 0) {
-          report(tr("Imported curves: %1").arg(count), notes);
-        }
-      } catch (const Error& error) {
-        showProblem(&window_, tr("Nothing was imported."), error.what());
-      }
-    });
+    read(path, Coordinates::Automatic, std::bind_front(&Exchanging::takeIn, this));
   }
+}
+
+void Exchanging::takeIn(const std::shared_ptr<const Imported>& imported) {
+  const size_t offered = imported->annotation.curves.size();
+  const auto taken = std::make_shared<size_t>();
+  workbench_.document()->applyLarge(
+      [imported, taken](const Document& document) {
+        Edit edit = importInto(document, imported->annotation);
+        *taken = edit.curves.size();
+        return edit;
+      },
+      offered,
+      [=, this](bool changed, const QString& error) {
+        QStringList notes = imported->notes;
+        if (*taken < offered) {
+          notes << tr("Skipped proposals, and curves that are here already: %1").arg(offered - *taken);
+        }
+        if (!error.isEmpty()) {
+          showProblem(&window_, tr("Nothing was imported."), error);
+        } else if (changed || *taken == 0) {
+          report(tr("Imported curves: %1").arg(*taken), notes);
+        }
+      });
 }
 
 void Exchanging::askToCompare() {
   if (workbench_.isComparing()) {
     workbench_.compareWith(nullptr);
   } else if (const QString path = askForFile(tr("Compare with Reference")); !path.isEmpty()) {
-    read(path, Coordinates::Automatic, [this](const Imported& imported) {
-      workbench_.compareWith(std::make_shared<const Annotation>(imported.annotation));
+    read(path, Coordinates::Automatic, [this](const std::shared_ptr<const Imported>& imported) {
+      workbench_.compareWith({imported, &imported->annotation});
       report(tr("Red is only in the reference, and violet only here. Ctrl+Shift+C ends the comparison."),
-             imported.notes);
+             imported->notes);
     });
   }
 }

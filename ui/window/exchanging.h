@@ -22,11 +22,12 @@ class Exchanging : public QObject {
   void announced(const QString& message);
 
  private:
-  using Use = std::function<void(const Imported&)>;
+  using Use = std::function<void(const std::shared_ptr<const Imported>&)>;
 
   void startExport(const QString& path, const OutputFormat& format, const ExportOptions& options);
   [[nodiscard]] QString askForFile(const QString& title);
   void read(const QString& path, Coordinates coordinates, const Use& use);
+  void takeIn(const std::shared_ptr<const Imported>& imported);
   void askAboutCoordinates(const QString& path, const Use& use);
   void report(const QString& headline, const QStringList& notes);
 

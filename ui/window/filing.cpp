@@ -156,13 +156,16 @@ void Filing::askToRevert() {
   if (!chosen || names.isEmpty()) {
     return;
   }
-  try {
-    Document& document = *workbench_.document();
-    const QString path = versions[names.indexOf(name)].path;
-    document.apply(revertTo(document, fittedTo(*document.file(), readAnnotation(path), path)));
-  } catch (const Error& error) {
-    showProblem(&window_, tr("That version could not be opened."), error.what());
-  }
+  workbench_.document()->applyLarge(
+      [path = versions[names.indexOf(name)].path](const Document& document) {
+        return revertTo(document, fittedTo(*document.file(), readAnnotation(path), path));
+      },
+      std::numeric_limits<size_t>::max(),
+      [this](bool /*changed*/, const QString& error) {
+        if (!error.isEmpty()) {
+          showProblem(&window_, tr("That version could not be opened."), error);
+        }
+      });
 }
 
 void Filing::whenSafeToLeave(const Then& then) {

@@ -18,14 +18,16 @@ SavedModel Models::whole() const {
 }
 
 void Models::startFrom(const QString& text, const SavedModel& model) {
-  try {
-    Document& document = *workbench_.document();
-    Q_EMIT announced(document.apply(limn::startFrom(document, text, model))
-                         ? tr("The image now starts from the newest model. Your own curves stay as they are.")
-                         : tr("The image has the newest model already."));
-  } catch (const Error& error) {
-    showProblem(&window_, tr("The model could not be used."), error.what());
-  }
+  workbench_.document()->applyLarge(
+      [text, model](const Document& document) { return limn::startFrom(document, text, model); }, 0,
+      [this](bool changed, const QString& error) {
+        if (!error.isEmpty()) {
+          showProblem(&window_, tr("The model could not be used."), error);
+        } else if (!workbench_.document()->isReadOnly()) {
+          Q_EMIT announced(changed ? tr("The image now starts from the newest model. Your own curves stay as they are.")
+                                   : tr("The image has the newest model already."));
+        }
+      });
 }
 
 void Models::updateImage() {
