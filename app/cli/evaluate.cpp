@@ -19,7 +19,7 @@ namespace {
 constexpr double kCountingShare = 0.9;  // Of the time.
 
 struct Pair {
-  Pair(const QString& path, const TruthFolder& truth) {
+  Pair(const QString& path, const QStringList& truth) {
     const std::shared_ptr<const ImageFile> file = openImage(path);
     const std::shared_ptr<const TileSource> image = file->slice();
     cv::Mat1f values;
@@ -29,7 +29,7 @@ struct Pair {
     // Floats from 0 to 1, and 16 bits, mean the same as 8 bits do.
     const double highest = cv::norm(values, cv::NORM_INF);
     values.convertTo(soft, CV_8U, highest <= 1 ? 255 : highest <= 256 ? 1 : 1.0 / 257);
-    people = masksIn(truth.filesFor(path), *file);
+    people = masksIn(truth, *file);
   }
 
   [[nodiscard]] double chamferAt(double threshold) const {
@@ -69,8 +69,13 @@ int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
   if (!options.plot.isEmpty() && !options.plot.endsWith(".svg", Qt::CaseInsensitive)) {
     throw FileError(options.plot, FileError::tr("the name must end in .svg"));
   }
+  const bool isOneFolder = QFileInfo(options.results) == QFileInfo(options.truth);
+  std::vector<QStringList> truths;
   for (const QString& result : results) {
-    if (truth.filesFor(result).isEmpty()) {
+    QStringList& files = truths.emplace_back(truth.filesFor(result));
+    if (files.isEmpty() && isOneFolder) {
+      files << result;
+    } else if (files.isEmpty()) {
       throw FileError(result, FileError::tr("there is no truth for it in %1").arg(options.truth));
     }
   }
@@ -80,7 +85,7 @@ int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
   forAll(
       results, [&progress](double share) { progress.show(kCountingShare * share); },
       [&](int i) {
-        const Pair pair(results[i], truth);
+        const Pair pair(results[i], truths[i]);
         counts[i] = countsOf(pair.soft, pair.people, options.thresholds,
                              options.tolerance.value_or(defaultTolerance(pair.soft.size())));
       });
@@ -88,7 +93,7 @@ int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
   std::vector<double> distances(results.size());
   forAll(
       results, [&progress](double share) { progress.show(std::lerp(kCountingShare, 1, share)); },
-      [&](int i) { distances[i] = Pair(results[i], truth).chamferAt(score.threshold); });
+      [&](int i) { distances[i] = Pair(results[i], truths[i]).chamferAt(score.threshold); });
   const double chamfer = cv::mean(distances)[0];
   progress.interrupt();
 

@@ -3,7 +3,6 @@
 #include "app/formats/geojson.h"
 #include "engine/core/numbers.h"
 #include "engine/core/parallel.h"
-#include "engine/core/stop.h"
 #include "engine/measures/curve_measures.h"
 
 namespace limn {
@@ -13,10 +12,12 @@ constexpr int kLongestCell = 32767;  // In Excel, which breaks the row at a long
 
 QByteArray numberText(std::optional<double> value) { return value ? QByteArray::number(*value, 'g', 7) : ""; }
 
-QByteArray rowOf(const Curve& curve, const TileSource& slice, const Export& job) {
-  const Calibration pixel =
-      job.options.inPixels ? Calibration() : pixelAt(middleOf(curve.points), job.annotation.setup, job.image);
-  const CurveMeasures measures = measure(curve.points, slice, pixel);
+Calibration pixelIn(const Export& job, Point point) {
+  return job.options.inPixels ? Calibration() : pixelAt(point, job.annotation.setup, job.image);
+}
+
+QByteArray rowOf(const Curve& curve, const CurveMeasures& measures, const Export& job) {
+  const Calibration pixel = pixelIn(job, middleOf(curve.points));
   const QByteArray shape = "\"LINESTRING (" + pointsText(job.placed(curve.points), ' ', ',') + ")\"";
   return QByteArrayList{csvText(QFileInfo(job.image.path).fileName()),
                         QByteArray::number(curve.slice + 1),
@@ -40,19 +41,14 @@ QByteArray rowOf(const Curve& curve, const TileSource& slice, const Export& job)
 QByteArray rowsOf(Export& job) {
   QByteArrayList rows;
   for (const int index : job.slices) {
-    const std::shared_ptr<const TileSource> slice = job.image.slice(index, job.annotation.setup.stacking);
-    // Widths need the pixels, which are read far quicker in the order in which they lie.
-    std::multimap<int, const Curve*> byPlace;
-    const Tiling tiling(slice->size());
-    for (const Curve& curve : job.curvesOn(index)) {
-      byPlace.emplace(tiling.tileAt(curve.points.front()), &curve);
-    }
-    const std::vector<std::pair<int, const Curve*>> ordered(byPlace.begin(), byPlace.end());
-    rows.resize(rows.size() + countOf(ordered));
-    inParallel(countOf(ordered), [&, all = rows.data()](int i) {
-      throwIfStopped(job.stop);
-      all[ordered[i].second - job.curves.data()] = rowOf(*ordered[i].second, *slice, job);
-    });
+    const std::span<const Curve> curves = job.curvesOn(index);
+    std::vector<const Polyline*> lines(curves.size());
+    std::ranges::transform(curves, lines.begin(), [](const Curve& curve) { return &curve.points; });
+    const std::vector<CurveMeasures> measures = measure(lines, *job.image.slice(index, job.annotation.setup.stacking),
+                                                        std::bind_front(pixelIn, std::cref(job)), job.stop);
+    rows.resize(rows.size() + countOf(curves));
+    inParallel(countOf(curves),
+               [&, own = std::span(rows).last(curves.size())](int i) { own[i] = rowOf(curves[i], measures[i], job); });
   }
   if (const auto count = std::ranges::count_if(rows, [](const QByteArray& row) { return row.endsWith(",\r\n"); });
       count > 0) {

@@ -36,37 +36,50 @@ void MeasureJob::post(const Document& document) {
   });
 }
 
+std::vector<CurveMeasures> MeasureJob::measuresOf(const Curves& curves,
+                                                  const std::function<Calibration(Point)>& calibrationAt,
+                                                  const std::stop_token& stop) {
+  std::vector<Fingerprint> keys;
+  std::vector<const Polyline*> unknown;
+  for (const CurvePtr& curve : curves) {
+    if (!known_.contains(keys.emplace_back(fingerprintOf(curve->points)))) {
+      unknown.push_back(&curve->points);
+    }
+  }
+  const std::vector<CurveMeasures> found = measure(unknown, *image_, calibrationAt, stop);
+  auto next = found.begin();
+  std::vector<CurveMeasures> measures;
+  std::unordered_map<Fingerprint, CurveMeasures> stillKnown;
+  for (const Fingerprint key : keys) {
+    stillKnown[key] = measures.emplace_back(known_.contains(key) ? known_[key] : *next++);
+  }
+  known_ = std::move(stillKnown);
+  return measures;
+}
+
 Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file, const std::stop_token& stop) {
   const TileSource& image = *image_;
   const Setup& setup = frozen.head.setup;
   Curves curves = frozen.sheet().shownNear(image.bounds(), setup);
-  // Pixels are read far quicker in the order in which they lie.
-  std::ranges::stable_sort(curves, {}, [tiling = Tiling(image.size())](const CurvePtr& curve) {
-    return tiling.tileAt(curve->points.front());
-  });
+  std::erase_if(curves, [](const CurvePtr& curve) { return !curve->isEdge(); });
+  const std::vector<CurveMeasures> measures = measuresOf(
+      curves, [&](Point point) { return pixelAt(point, setup, file); }, stop);
   const double pixelArea = calibration_.area();
   const double workedShare =
       1 - shareIn(Zones(setup.areasOn(frozen.slice)), Zones::Zone::Excluded, image.bounds(), 256);
   Measurements all{.calibration = calibration_, .rows = {}, .classes = {}};
-  std::unordered_map<Fingerprint, CurveMeasures> stillKnown;
   for (const EdgeClass& edgeClass : setup.classes) {
     if (!edgeClass.visible) {
       continue;
     }
     Measurements::OfClass totals{edgeClass};
     std::vector<const Polyline*> lines;
-    for (const CurvePtr& curve : curves) {
+    for (size_t i = 0; i < curves.size(); ++i) {
       throwIfStopped(stop);
-      if (curve->isEdge() && curve->label == edgeClass.name) {
-        const Fingerprint key = fingerprintOf(curve->points);
-        const CurveMeasures& measures =
-            known_.contains(key)
-                ? known_[key]
-                : known_[key] = measure(curve->points, image, pixelAt(middleOf(curve->points), setup, file));
-        stillKnown[key] = measures;
-        all.rows.push_back({curve, measures});
+      if (const CurvePtr& curve = curves[i]; curve->label == edgeClass.name) {
+        all.rows.push_back({curve, measures[i]});
         lines.push_back(&curve->points);
-        totals.length += measures.length;
+        totals.length += measures[i].length;
         addToRose(totals, curve->points, calibration_);
       }
     }
@@ -81,7 +94,6 @@ Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file,
     std::ranges::sort(totals.regionAreas, std::greater());
     all.classes.push_back(std::move(totals));
   }
-  known_ = std::move(stillKnown);
   return all;
 }
 

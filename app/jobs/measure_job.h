@@ -46,6 +46,9 @@ class MeasureJob : public QObject {
   void failed(const QString& reason);
 
  private:
+  [[nodiscard]] std::vector<CurveMeasures> measuresOf(const Curves& curves,
+                                                      const std::function<Calibration(Point)>& calibrationAt,
+                                                      const std::stop_token& stop);
   [[nodiscard]] Measurements measureAll(const Frozen& frozen, const ImageFile& file, const std::stop_token& stop);
 
   // Widths are slow to measure, so they are kept by the curve's points. Only the mailbox's thread touches these.

@@ -1,9 +1,13 @@
 #include "engine/measures/curve_measures.h"
 
+#include <map>
 #include <opencv2/core.hpp>
 
 #include "engine/core/numbers.h"
+#include "engine/core/parallel.h"
 #include "engine/core/plane.h"
+#include "engine/core/stop.h"
+#include "engine/core/tiles.h"
 
 namespace limn {
 namespace {
@@ -12,29 +16,64 @@ constexpr int kMostStations = 24;
 constexpr int kSideSamples = 32;  // Of a profile, on each side of the curve.
 constexpr int kNarrowestReach = 6;
 constexpr int kWidestReach = 96;
+constexpr int kGroupSide = 768;  // Curves that start in one such square are measured together.
+
+// The sum of an image's channels. It is read in squares, since each reading of a file has its price.
+class Brightness {
+ public:
+  explicit Brightness(const TileSource& image) : image_(image), bounds_(image.bounds()) {}
+
+  float at(Point point) {
+    const cv::Point pixel(std::clamp(cvFloor(point.x), 0, bounds_.width - 1),
+                          std::clamp(cvFloor(point.y), 0, bounds_.height - 1));
+    if (!last_.tile.core.contains(pixel)) {
+      last_ = squareAt({pixel.x / kSide * kSide, pixel.y / kSide * kSide, kSide, kSide});
+    }
+    return valueAt(last_.plane, point - Point(last_.tile.window.tl()));
+  }
+
+ private:
+  static constexpr int kSide = 64;
+  static constexpr size_t kMostSquares = 4096;
+
+  struct Square {
+    Tile tile;
+    cv::Mat1f plane;
+  };
+
+  const Square& squareAt(const cv::Rect& core) {
+    if (squares_.size() > kMostSquares) {
+      squares_.clear();
+    }
+    Square& square = squares_[{core.y, core.x}];
+    if (square.plane.empty()) {
+      square.tile = {core, grown(core, 1) & bounds_};
+      cv::transform(image_.read(square.tile.window), square.plane, cv::Mat1f(1, image_.channels(), 1.0F));
+    }
+    return square;
+  }
+
+  const TileSource& image_;
+  cv::Rect bounds_;
+  std::map<std::pair<int, int>, Square> squares_;
+  Square last_;
+};
 
 // A row for each of several stations along the curve: the brightness across it, to `reach` either way.
-cv::Mat1f profilesAcross(const Polyline& points, const TileSource& image, int reach) {
-  cv::Mat1f profiles;
+cv::Mat1f profilesAcross(const Polyline& points, Brightness& brightness, int reach) {
   const int stations = std::min(kMostStations, divideUp(countOf(points), 2));
+  cv::Mat1f profiles(stations, 2 * kSideSamples + 1);
+  int rows = 0;
   for (int station = 0; station < stations; ++station) {
     const int i = (2 * station + 1) * countOf(points) / (2 * stations);
-    const Point arm = normalAt(points, i, 3) * reach;
-    const cv::Rect window = cv::Rect(boundsOf({points[i] - arm, points[i] + arm}, 2)) & image.bounds();
-    if (window.empty()) {
-      continue;
+    const Point step = normalAt(points, i, 3) * reach / kSideSamples;
+    const std::span profile(profiles[rows], profiles.cols);
+    for (int k = 0; k < profiles.cols; ++k) {
+      profile[k] = brightness.at(points[i] + step * (k - kSideSamples));
     }
-    cv::Mat1f brightness;
-    cv::transform(image.read(window), brightness, cv::Mat1f(1, image.channels(), 1.0F));
-    cv::Mat1f profile(1, 2 * kSideSamples + 1);
-    for (int k = 0; k < profile.cols; ++k) {
-      profile(k) = valueAt(brightness, points[i] + arm * (k - kSideSamples) / kSideSamples - Point(window.tl()));
-    }
-    if (cv::checkRange(profile)) {
-      profiles.push_back(profile);
-    }
+    rows += std::ranges::all_of(profile, [](float value) { return std::isfinite(value); }) ? 1 : 0;
   }
-  return profiles;
+  return profiles.rowRange(0, rows);
 }
 
 // One side of the mean profile, from the curve outwards.
@@ -66,10 +105,10 @@ struct Flank {
 };
 
 // In pixels. It looks ever further, until the brightness has levelled off on both sides.
-std::optional<double> widthOf(const Polyline& curve, const TileSource& image) {
+std::optional<double> widthOf(const Polyline& curve, Brightness& brightness) {
   const Polyline points = resampled(curve, std::max(1.0, lengthOf(curve) / 2000));
   for (int reach = kNarrowestReach; reach <= kWidestReach; reach *= 2) {
-    const cv::Mat1f profiles = profilesAcross(points, image, reach);
+    const cv::Mat1f profiles = profilesAcross(points, brightness, reach);
     if (profiles.empty()) {
       return std::nullopt;
     }
@@ -89,11 +128,7 @@ std::optional<double> widthOf(const Polyline& curve, const TileSource& image) {
   return std::nullopt;
 }
 
-}  // namespace
-
-double directionOf(Point step) { return std::fmod(std::atan2(step.x, -step.y) * 180 / CV_PI + 360, 180); }
-
-CurveMeasures measure(const Polyline& curve, const TileSource& image, const Calibration& calibration) {
+CurveMeasures measuresOf(const Polyline& curve, Brightness& brightness, const Calibration& calibration) {
   CurveMeasures measures;
   for (size_t i = 1; i < curve.size(); ++i) {
     measures.length += cv::norm(calibration(curve[i] - curve[i - 1]));
@@ -102,10 +137,34 @@ CurveMeasures measure(const Polyline& curve, const TileSource& image, const Cali
     measures.direction = directionOf(chord);
     measures.tortuosity = measures.length / cv::norm(chord);
   }
-  if (const auto width = measures.length > 0 ? widthOf(curve, image) : std::nullopt) {
+  if (const auto width = measures.length > 0 ? widthOf(curve, brightness) : std::nullopt) {
     // The band's area over its length, which holds for pixels that are not square too.
     measures.width = *width * lengthOf(curve) * calibration.area() / measures.length;
   }
+  return measures;
+}
+
+}  // namespace
+
+double directionOf(Point step) { return std::fmod(std::atan2(step.x, -step.y) * 180 / CV_PI + 360, 180); }
+
+std::vector<CurveMeasures> measure(std::span<const Polyline* const> curves, const TileSource& image,
+                                   const std::function<Calibration(Point)>& calibrationAt,
+                                   const std::stop_token& stop) {
+  std::map<std::pair<int, int>, std::vector<int>> byPlace;
+  for (int i = 0; i < countOf(curves); ++i) {
+    const cv::Point place = pixelAt(curves[i]->front() / kGroupSide);
+    byPlace[{place.y, place.x}].push_back(i);
+  }
+  const std::vector<std::pair<std::pair<int, int>, std::vector<int>>> groups(byPlace.begin(), byPlace.end());
+  std::vector<CurveMeasures> measures(curves.size());
+  inParallel(countOf(groups), [&](int group) {
+    Brightness brightness(image);
+    for (const int i : groups[group].second) {
+      throwIfStopped(stop);
+      measures[i] = measuresOf(*curves[i], brightness, calibrationAt(middleOf(*curves[i])));
+    }
+  });
   return measures;
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
+#include <stop_token>
 
 #include "engine/core/tile_source.h"
 #include "engine/measures/calibration.h"
@@ -15,7 +18,10 @@ struct CurveMeasures {
   std::optional<double> tortuosity;  // The length over the chord's.
 };
 
-[[nodiscard]] CurveMeasures measure(const Polyline& curve, const TileSource& image, const Calibration& calibration);
+// `calibrationAt` is asked about each curve's middle, from several threads.
+[[nodiscard]] std::vector<CurveMeasures> measure(std::span<const Polyline* const> curves, const TileSource& image,
+                                                 const std::function<Calibration(Point)>& calibrationAt,
+                                                 const std::stop_token& stop = {});
 
 // Clockwise from up, in degrees from 0 up to 180.
 [[nodiscard]] double directionOf(Point step);

@@ -130,6 +130,11 @@ TEST_F(Batches, EvaluationNeedsTruthOfTheSameSizeForEveryResult) {
   EXPECT_THAT(runLimn({"evaluate", path("in"), path("truth")}).errors, HasSubstr("2.png: there is no truth"));
 }
 
+TEST_F(Batches, TruthAgreesWithItself) {
+  EXPECT_THAT(runLimn({"evaluate", path("truth"), path("truth"), "--thresholds", "1", "--json"}).out,
+              testing::AllOf(HasSubstr(R"("ods":1,)"), HasSubstr(R"("chamfer":0,)")));
+}
+
 TEST_F(Batches, AFolderExportsItsDoneImagesAndListsAllAfterBeingMoved) {
   annotate("in/10.png", true);
   ASSERT_TRUE(QDir().rename(path("in"), path("moved")));

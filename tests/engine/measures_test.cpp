@@ -11,6 +11,10 @@
 namespace limn {
 namespace {
 
+CurveMeasures measureOne(const Polyline& curve, const TileSource& image, const Calibration& calibration) {
+  return measure(std::array{&curve}, image, [&calibration](Point /*point*/) { return calibration; }).front();
+}
+
 constexpr double kHalfDepthWidths = 2.3548;  // Of a Gaussian, for each standard deviation.
 
 Topology topologyOfLines(const std::vector<Polyline>& lines) {
@@ -34,7 +38,7 @@ TEST(Measures, FoundLinesHaveTheirLengthWidthAndDirectionAtEveryAngle) {
     snapshot.areas = {{AreaKind::Limit, circle({250, 250}, 200)}};
     const Curve found = std::ranges::max(Pipeline().run(snapshot).curves(), {},
                                          [](const Curve& curve) { return lengthOf(curve.points); });
-    const CurveMeasures measures = measure(found.points, *snapshot.image, {});
+    const CurveMeasures measures = measureOne(found.points, *snapshot.image, {});
     EXPECT_NEAR(measures.length, 400, 0.01 * 400) << degrees;
     EXPECT_NEAR(measures.width.value_or(0), kHalfDepthWidths * width, std::max(0.5, 0.1 * kHalfDepthWidths * width))
         << degrees;
@@ -61,21 +65,21 @@ TEST(Measures, WidthsHoldFromOneToFortyPixelsAndAStepHasNone) {
   const Polyline course = wave(0, 300, 150, 8, 400);
   for (const double width : {1.0, 3.0, 8.0, 20.0, 40.0}) {
     const MemorySource image(Drawing({300, 300}).line(course, 50, width / kHalfDepthWidths).noise(4).pixels());
-    EXPECT_NEAR(measure(course, image, {}).width.value_or(0), width, std::max(0.5, 0.1 * width));
+    EXPECT_NEAR(measureOne(course, image, {}).width.value_or(0), width, std::max(0.5, 0.1 * width));
   }
-  EXPECT_EQ(
-      measure({{0, 50}, {100, 50}}, MemorySource(Drawing({100, 100}).step({0, 50}, {1, 50}, 60).noise(4).pixels()), {})
-          .width,
-      std::nullopt);
+  EXPECT_EQ(measureOne({{0, 50}, {100, 50}},
+                       MemorySource(Drawing({100, 100}).step({0, 50}, {1, 50}, 60).noise(4).pixels()), {})
+                .width,
+            std::nullopt);
 }
 
 TEST(Measures, ScaleEachAxisByItself) {
   const Polyline across{{10, 50.5}, {90, 50.5}};
   const MemorySource image(Drawing({100, 100}).line(across, 50, 3).pixels());
-  const CurveMeasures measures = measure(across, image, {2, 0.5, "mm"});
+  const CurveMeasures measures = measureOne(across, image, {2, 0.5, "mm"});
   EXPECT_EQ(measures.length, 160);
   EXPECT_NEAR(measures.width.value_or(0), 0.5 * 3 * kHalfDepthWidths, 0.1);
-  EXPECT_NEAR(measure({{0, 40}, {10, 0}}, image, {2, 0.5, "mm"}).direction.value_or(0), 45, 1e-9);
+  EXPECT_NEAR(measureOne({{0, 40}, {10, 0}}, image, {2, 0.5, "mm"}).direction.value_or(0), 45, 1e-9);
 }
 
 TEST(Topology, CountsEndsBranchingsCrossingsAndRegions) {
