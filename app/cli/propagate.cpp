@@ -89,7 +89,8 @@ int propagate(const PropagateOptions& options, const Terminal& terminal) {
   timings.finish("open");
   {
     Progress progress(terminal.errors);
-    catchUp(annotation, *image, {.slices = slices, .progress = progress.listener()}, pipeline);
+    catchUp(annotation, *image,
+            {.slices = slices, .progress = progress.listener(), .mapsFollow = format.isProbabilityMap()}, pipeline);
   }
   timings.finish("stroke");
 

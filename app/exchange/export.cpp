@@ -57,6 +57,8 @@ QStringList lossesOf(const Export& job, const OutputFormat& format) {
 
 }  // namespace
 
+bool OutputFormat::isProbabilityMap() const { return write == writeProbability || write == writeSoftEdges; }
+
 std::span<const OutputFormat> outputFormats() {
   using enum OutputFormat::Holds;
   constexpr int kFlatCurves = Curves | Classes | States;
@@ -166,7 +168,13 @@ Export Exporter::prepare(const QString& path, Annotation& annotation, const Imag
     throw FileError(path, FileError::tr("cannot write it (there is no such folder)"));
   }
   const Detail detail = options_.withProposals && !options_.onlyChecked ? Detail::Proposals : Detail::Snapping;
-  catchUp(annotation, image, {.slices = job.slices, .detail = detail, .stop = stop_, .progress = progress_}, pipeline_);
+  catchUp(annotation, image,
+          {.slices = job.slices,
+           .detail = detail,
+           .stop = stop_,
+           .progress = progress_,
+           .mapsFollow = format_.isProbabilityMap()},
+          pipeline_);
   job.curves = edgesToWrite(job);
   const auto countIn = [&job](CurveState state) {
     return static_cast<int>(std::ranges::count(job.curves, state, &Curve::state));

@@ -1,4 +1,4 @@
-// Writing an annotation for other programs. docs/formats.md describes the formats.
+// Writing an annotation for other programs. docs/exchange.md describes the formats.
 #pragma once
 
 #include "app/formats/answers.h"
@@ -25,6 +25,9 @@ struct OutputFormat {
   int holds;
   void (*write)(Export& job) = nullptr;  // Atomically. Null for a listing.
   Listing listing{};
+
+  // Whether it is drawn from the engine's beliefs, and not from curves.
+  [[nodiscard]] bool isProbabilityMap() const;
 };
 
 // The annotation file itself comes last.

@@ -99,6 +99,7 @@ void catchUp(Annotation& annotation, const ImageFile& image, const CatchUp& requ
   for (int done = 0; const auto& [slice, detail] : steps) {
     Snapshot snapshot = snapshotOf(annotation, image, slice);
     snapshot.detail = detail;
+    snapshot.isLast = !request.mapsFollow;
     snapshot.earlier = proposalsOn(annotation, slice);
     const auto report = [&](const Result& soFar) {
       if (request.progress) {

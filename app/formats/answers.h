@@ -27,6 +27,7 @@ struct CatchUp {
   Detail detail = Detail::Proposals;
   std::stop_token stop{};
   OnProgress progress{};
+  bool mapsFollow = false;  // Then the pipeline keeps what it can.
 };
 
 // Settles the strokes and renews the proposals wherever those slices are not current. A slice without

@@ -197,6 +197,9 @@ Result Pipeline::run(const Snapshot& snapshot, const std::stop_token& stop,
     if (observe && &batch != &batches.back() && (isFirst || isMapped || !wasFresh)) {
       observe(result);
     }
+    if (snapshot.isLast && &batch != &batches.back()) {
+      scene.forgetResponses(batch.front());
+    }
   }
   if (shown != nullptr && batches.size() > 1) {
     result.doubts = shown->greatestDoubts();

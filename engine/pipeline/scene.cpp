@@ -88,6 +88,10 @@ std::shared_ptr<const Responses> Scene::responses(int tile, const std::stop_toke
   return cache_.emplace_back(std::make_shared<Responses>(responsesOf(*image_, window, preparation_, *bank_, stop)));
 }
 
+void Scene::forgetResponses(int tile) {
+  std::erase_if(cache_, [window = tiling_.blockOf(tile).window](const auto& block) { return block->window == window; });
+}
+
 void Scene::fillCache(const std::stop_token& stop) {
   for (const int tile : blocksToKeep()) {
     std::ignore = responses(tile, stop);

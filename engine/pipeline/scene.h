@@ -20,6 +20,7 @@ class Scene {
   // Of the block that holds the tile. Those nearest to the view stay cached.
   [[nodiscard]] std::shared_ptr<const Responses> responses(int tile, const std::stop_token& stop);
   [[nodiscard]] bool hasResponses(int tile) const;
+  void forgetResponses(int tile);
   void lookAt(const cv::Rect& view) { view_ = view; }
   // Computes as many of those as will stay.
   void fillCache(const std::stop_token& stop);

@@ -30,6 +30,7 @@ struct Snapshot {
 
   std::optional<cv::Rect> view{};  // Worked first. Maps and doubts are given only near it.
   Proposals earlier{};             // Their fresh tiles are kept, and the others replaced.
+  bool isLast = false;             // No question about this image follows, so each block is forgotten once it is done.
 };
 
 }  // namespace limn

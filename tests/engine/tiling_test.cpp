@@ -75,6 +75,8 @@ TEST_F(ManyTiles, CurvesAreWholeWhereverTheUserLooked) {
     snapshot.view = view;
     EXPECT_EQ(Pipeline(kSmallTiles).run(snapshot).curves(), expected);
   }
+  snapshot.isLast = true;
+  EXPECT_EQ(Pipeline(kSmallTiles).run(snapshot).curves(), expected);
 }
 
 TEST_F(ManyTiles, AStoppedRunResumesToTheSameResultOverOlderProposals) {
