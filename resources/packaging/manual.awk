@@ -21,7 +21,7 @@ BEGIN {
 function printArgument(p, a,    head, notes) {
   head = "\\fB" roff(replaced(flags[p, a], ",", ", ")) "\\fR"
   if (choices[p, a] != "")
-    head = head " " roff(replaced(choices[p, a], " ", "|"))
+    head = head " " replaced(roff(choices[p, a]), " ", "|\\:") # A long list may break after any bar.
   else if (isOption[p, a] && value[p, a] != "")
     head = head " \\fI" value[p, a] "\\fR"
   if (range[p, a] != "")
