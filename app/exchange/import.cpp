@@ -66,6 +66,7 @@ Imported fromJson(const QString& path, const ImageFile& image, const ImportOptio
 Imported importMarks(const QString& path, const ImageFile& image, const ImportOptions& options) {
   return naming(path, [&] {
     const QString suffix = QFileInfo(path).suffix().toLower();
+    require(suffix != "csv" && suffix != "svg", FileError::tr("this format can be exported, but not imported"));
     Shapes shapes;
     if (suffix == "mat" || imageNamePatterns().contains("*." + suffix)) {
       shapes = suffix == "mat" ? fromBsds(path, image) : fromMasks(path, image);
