@@ -4,20 +4,6 @@
 
 namespace limn {
 
-std::vector<Tile> tilesOf(cv::Size image, int side, int halo) {
-  const auto stepAlong = [&](int length) { return roundUp(divideUp(length, divideUp(length, side)), halo); };
-  const cv::Size step(stepAlong(image.width), stepAlong(image.height));
-  const cv::Rect bounds({}, image);
-  std::vector<Tile> tiles;
-  for (int y = 0; y < image.height; y += step.height) {
-    for (int x = 0; x < image.width; x += step.width) {
-      const cv::Rect core = cv::Rect({x, y}, step) & bounds;
-      tiles.push_back({.core = core, .window = grown(core, halo) & bounds});
-    }
-  }
-  return tiles;
-}
-
 std::vector<cv::Rect> sampleWindows(cv::Size image, int side) {
   if (image.width <= side && image.height <= side) {
     return {cv::Rect({}, image)};

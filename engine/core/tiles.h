@@ -14,10 +14,6 @@ struct Tile {
   return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
 
-// Nearly equal tiles in raster order. Cores start at multiples of `halo`, and are no larger than
-// `side` rounded up to one.
-[[nodiscard]] std::vector<Tile> tilesOf(cv::Size image, int side, int halo);
-
 // Where image-wide statistics are taken: all of an image that fits in `side`, or else a few
 // windows spread over it.
 [[nodiscard]] std::vector<cv::Rect> sampleWindows(cv::Size image, int side);

@@ -13,8 +13,6 @@ cv::Point cornerOf(const Field& field, int cell, int side) {
 
 }  // namespace
 
-int bestPatch(std::span<const State> beliefs) { return std::ranges::max(beliefs, {}, &State::weight).patch; }
-
 float entropyOf(std::span<const State> beliefs) {
   const auto empty = std::ranges::find(beliefs, 0, &State::patch);
   return empty == beliefs.end() ? 0 : binaryEntropy(empty->weight);

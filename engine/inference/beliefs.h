@@ -8,8 +8,6 @@
 
 namespace limn {
 
-[[nodiscard]] int bestPatch(std::span<const State> beliefs);
-
 // Of whether the cell holds an edge at all, in bits. Doubt between two nearly equal patches is of
 // no interest to the user.
 [[nodiscard]] float entropyOf(std::span<const State> beliefs);

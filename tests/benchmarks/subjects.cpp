@@ -11,6 +11,7 @@
 #include "app/images/qt_image.h"
 #include "app/images/samples.h"
 #include "engine/core/numbers.h"
+#include "engine/core/tiling.h"
 #include "engine/pipeline/experience.h"
 #include "tests/support/tiffs.h"
 
@@ -115,8 +116,9 @@ double timeOf(const std::function<void()>& work) {
 double floorOfDecoding(const QString& image) {
   return timeOf([&image] {
     const std::shared_ptr<const TileSource> source = openImage(image)->slice();
-    for (const Tile& tile : tilesOf(source->size(), 512, 1)) {
-      benchmark::DoNotOptimize(source->read(tile.core));
+    const Tiling tiling(source->size(), {.whole = 512, .tile = 512, .block = 512});
+    for (int tile = 0; tile < tiling.count(); ++tile) {
+      benchmark::DoNotOptimize(source->read(tiling.coreOf(tile)));
     }
   });
 }

@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "engine/core/plane.h"
-#include "engine/core/tiles.h"
+#include "engine/core/tiling.h"
 
 namespace limn {
 namespace {
@@ -56,9 +56,10 @@ TEST(Tiles, CoresCoverEachPixelOnceAndSamplesLieInside) {
   for (int trial = 0; trial < 50; ++trial) {
     const cv::Size size(random.uniform(1, 900), random.uniform(1, 900));
     cv::Mat1b covered(size, 0);
-    for (const Tile& tile : tilesOf(size, 256, 32)) {
-      covered(tile.core) += 1;
-      EXPECT_EQ(tile.window & tile.core, tile.core);
+    const Tiling tiling(size, {.whole = 256, .tile = 128, .block = 256});
+    for (int tile = 0; tile < tiling.count(); ++tile) {
+      covered(tiling.coreOf(tile)) += 1;
+      EXPECT_EQ(tiling.blockOf(tile).core & tiling.coreOf(tile), tiling.coreOf(tile));
     }
     EXPECT_EQ(cv::countNonZero(covered != 1), 0);
     for (const cv::Rect& window : sampleWindows(size, 256)) {

@@ -95,9 +95,8 @@ TEST(Propagation, AMarkAloneLiftsAFaintCurveManyCellsAway) {
   EXPECT_LT(beliefAt(45, faintness, true, 0), 0.5);
 }
 
-TEST(Beliefs, GiveTheBestPatchAndTheEntropy) {
+TEST(Beliefs, EntropyIsOfWhetherThereIsAnEdgeAtAll) {
   const std::vector<State> beliefs{{0, 0.25F}, {7, 0.45F}, {9, 0.3F}};
-  EXPECT_EQ(bestPatch(beliefs), 7);
   EXPECT_NEAR(entropyOf(beliefs), 0.8113, 1e-4);
 }
 
