@@ -88,7 +88,8 @@ std::shared_ptr<const ImageFile> openImage(const QString& path) {
 }
 
 QStringList imageNamePatterns() {
-  return {"*.png", "*.jpg", "*.jpeg", "*.tif", "*.tiff", "*.bmp", "*.webp", "*.pbm", "*.pgm", "*.ppm", "*.pnm"};
+  return {"*.png",  "*.jpg", "*.jpeg", "*.tif", "*.tiff", "*.bmp",
+          "*.webp", "*.gif", "*.pbm",  "*.pgm", "*.ppm",  "*.pnm"};
 }
 
 void refuseIfTooLarge(const QString& path, cv::Size size, int channels, int mostMegapixels) {

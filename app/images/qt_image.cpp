@@ -114,8 +114,9 @@ std::shared_ptr<const ImageFile> decodeWithQt(QFile& file) {
   QImageReader reader(&file);
   reader.setAutoTransform(true);
   if (!reader.canRead()) {
-    throw FileError(file.fileName(),
-                    FileError::tr("this is not an image in a supported format (PNG, JPEG, TIFF, BMP, WebP or PNM)"));
+    throw FileError(
+        file.fileName(),
+        FileError::tr("this is not an image in a supported format (PNG, JPEG, TIFF, BMP, WebP, GIF or PNM)"));
   }
   refuseIfTooLarge(file.fileName(), {reader.size().width(), reader.size().height()}, 3, kMostDecodedMegapixels);
   const Orientation orientation = orientationOf(reader.transformation());
