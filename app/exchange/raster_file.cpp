@@ -44,7 +44,11 @@ void writeTiff(const QString& name, const Export& job, const Calibration& pixel,
                const std::function<cv::Mat(int)>& planeOf) {
   const LibTiff tiff(name, "w");
   require(*tiff != nullptr, tiff.lastError());
-  TIFFSetField(*tiff, TIFFTAG_IMAGEDESCRIPTION, imageJDescription(countOf(job.slices), pixel).constData());
+  Acquisition source = job.image.acquisition;
+  if (job.options.inPixels) {
+    source.spacing = {};
+  }
+  TIFFSetField(*tiff, TIFFTAG_IMAGEDESCRIPTION, imageJDescription(countOf(job.slices), pixel, source).constData());
   for (const int slice : job.slices) {
     throwIfStopped(job.stop);
     writePage(tiff, planeOf(slice), pixel);

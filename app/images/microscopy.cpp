@@ -1,5 +1,6 @@
 #include "app/images/microscopy.h"
 
+#include <QLocale>
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 #include <cmath>
@@ -21,7 +22,9 @@ Acquisition fromImageJ(const QString& description, cv::Size2d resolution) {
           .stacking = {.channels = countIn(values["channels"])},
           .depths = countIn(values["slices"]),
           .times = countIn(values["frames"]),
-          .claimedPages = values["images"].toInt()};
+          .claimedPages = values["images"].toInt(),
+          .spacing = {values["spacing"].toDouble(), javaUnescaped(values.value("zunit", values["unit"]))},
+          .frameInterval = {values["finterval"].toDouble(), javaUnescaped(values.value("tunit", "sec"))}};
 }
 
 Acquisition fromOme(const QString& description, int bands) {
@@ -37,6 +40,9 @@ Acquisition fromOme(const QString& description, int bands) {
   Acquisition found{.depths = countIn(pixels.value("SizeZ")),
                     .times = countIn(pixels.value("SizeT")),
                     .isTimeFirst = precedes('T', 'Z')};
+  found.spacing = {pixels.value("PhysicalSizeZ").toDouble(), unitOf("PhysicalSizeZUnit")};
+  found.frameInterval = {pixels.value("TimeIncrement").toDouble(),
+                         pixels.hasAttribute("TimeIncrementUnit") ? pixels.value("TimeIncrementUnit").toString() : "s"};
   if (const int channels = countIn(pixels.value("SizeC")) / bands; channels > 1) {
     found.stacking = {.channels = channels,
                       .stride = (precedes('Z', 'C') ? found.depths : 1) * (precedes('T', 'C') ? found.times : 1)};
@@ -46,6 +52,28 @@ Acquisition fromOme(const QString& description, int bands) {
                                 unitOf("PhysicalSizeXUnit"));
   }
   return found;
+}
+
+QString intervalText(const Interval& interval, const QString& key, const QString& unitKey) {
+  if (!std::isnormal(interval.size)) {
+    return {};
+  }
+  const QString unit = interval.unit.isEmpty() ? "pixel" : interval.unit;
+  return key + '=' + QString::number(interval.size, 'g', QLocale::FloatingPointShortest) + '\n' + unitKey + '=' +
+         javaEscaped(unit == "µm" ? "micron" : unit) + '\n';
+}
+
+QString axesText(int slices, const Acquisition& source) {
+  const QString spacing = intervalText(source.spacing, "spacing", "zunit");
+  if (source.times == 1) {
+    return QString("slices=%1\n").arg(slices) + spacing;
+  }
+  // In ImageJ the depth always changes before the time does.
+  if (source.depths * source.times != slices || (source.isTimeFirst && source.depths > 1)) {
+    return QString("slices=%1\n").arg(slices);
+  }
+  return QString("slices=%1\nframes=%2\nhyperstack=true\n").arg(source.depths).arg(source.times) + spacing +
+         intervalText(source.frameInterval, "finterval", "tunit");
 }
 
 }  // namespace
@@ -63,10 +91,10 @@ std::optional<Calibration> calibrationOf(cv::Size2d size, QString unit) {
   return Calibration{size.width, size.height, unit.replace(kMicrons, "µm").toStdString()};
 }
 
-QByteArray imageJDescription(int slices, const Calibration& pixel) {
+QByteArray imageJDescription(int slices, const Calibration& pixel, const Acquisition& source) {
   QString text = "ImageJ=1.53t\n";
   if (slices > 1) {
-    text += QString("images=%1\nslices=%1\n").arg(slices);
+    text += QString("images=%1\n").arg(slices) + axesText(slices, source);
   }
   if (pixel != Calibration()) {
     text += "unit=" + javaEscaped(pixel.unit == "µm" ? "micron" : QString::fromStdString(pixel.unit)) + '\n';

@@ -9,6 +9,12 @@
 
 namespace limn {
 
+// From one depth or time to the next.
+struct Interval {
+  double size = 0;  // Zero if it is unknown.
+  QString unit{};
+};
+
 struct Acquisition {
   std::optional<Calibration> pixel{};
   Stacking stacking{};
@@ -16,6 +22,8 @@ struct Acquisition {
   int times = 1;
   bool isTimeFirst = false;  // From slice to slice the time changes before the depth does.
   int claimedPages = 0;
+  Interval spacing{};
+  Interval frameInterval{};
 
   // A slice's depth and time.
   [[nodiscard]] std::pair<int, int> placeOf(int slice) const {
@@ -35,8 +43,9 @@ struct Acquisition {
 // Empty unless it is a real size in a real unit.
 [[nodiscard]] std::optional<Calibration> calibrationOf(cv::Size2d size, QString unit);
 
-// The description that makes ImageJ read a file as that many slices in that unit.
-[[nodiscard]] QByteArray imageJDescription(int slices, const Calibration& pixel);
+// The description that makes ImageJ read a file as that many slices in that unit. If they are all of
+// `source`'s, they are spaced as its are.
+[[nodiscard]] QByteArray imageJDescription(int slices, const Calibration& pixel, const Acquisition& source);
 
 // ImageJ holds what is not ASCII as \uXXXX.
 [[nodiscard]] QString javaEscaped(const QString& text);
