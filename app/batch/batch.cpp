@@ -1,7 +1,6 @@
 #include "app/batch/batch.h"
 
 #include <QDir>
-#include <QImageReader>
 #include <QLockFile>
 #include <atomic>
 #include <opencv2/core/utility.hpp>
@@ -24,9 +23,8 @@ constexpr double kSmallPixels = 2e6;
 constexpr qint64 kSmallBytes = 16 << 20;
 
 bool isSmall(const QString& image) {
-  QImageReader reader(image);
-  const QSize size = reader.size();
-  return size.isValid() ? 1.0 * size.width() * size.height() <= kSmallPixels : QFileInfo(image).size() <= kSmallBytes;
+  const cv::Size size = storedSizeOf(image);
+  return size.empty() ? QFileInfo(image).size() <= kSmallBytes : 1.0 * size.width * size.height <= kSmallPixels;
 }
 
 // If `change` says that it did anything, writes the annotation, unless the user has begun on it meanwhile.

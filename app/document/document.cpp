@@ -46,7 +46,7 @@ Document::Document(OpenedImage opened)
       picture_(image_, opened.overview),
       revision_(nextRevision()) {}
 
-Calibration Document::calibration() const { return pixelAt(Point(file_->size) / 2, setup(), *file_); }
+Calibration Document::calibration() const { return pixelAt(Point(file_->size) / 2, setup(), *file_, slice()); }
 
 void Document::setSlice(int slice) {
   if (slice != state_.slice && slice >= 0 && slice < sliceCount()) {

@@ -12,12 +12,12 @@ constexpr int kLongestCell = 32767;  // In Excel, which breaks the row at a long
 
 QByteArray numberText(std::optional<double> value) { return value ? QByteArray::number(*value, 'g', 7) : ""; }
 
-Calibration pixelIn(const Export& job, Point point) {
-  return job.options.inPixels ? Calibration() : pixelAt(point, job.annotation.setup, job.image);
+Calibration pixelIn(const Export& job, int slice, Point point) {
+  return job.options.inPixels ? Calibration() : pixelAt(point, job.annotation.setup, job.image, slice);
 }
 
 QByteArray rowOf(const Curve& curve, const CurveMeasures& measures, const Export& job) {
-  const Calibration pixel = pixelIn(job, middleOf(curve.points));
+  const Calibration pixel = pixelIn(job, curve.slice, middleOf(curve.points));
   const QByteArray shape = "\"LINESTRING (" + pointsText(job.placed(curve.points), ' ', ',') + ")\"";
   return QByteArrayList{csvText(QFileInfo(job.image.path).fileName()),
                         QByteArray::number(curve.slice + 1),
@@ -45,7 +45,7 @@ QByteArray rowsOf(Export& job) {
     std::vector<const Polyline*> lines(curves.size());
     std::ranges::transform(curves, lines.begin(), [](const Curve& curve) { return &curve.points; });
     const std::vector<CurveMeasures> measures = measure(lines, *job.image.slice(index, job.annotation.setup.stacking),
-                                                        std::bind_front(pixelIn, std::cref(job)), job.stop);
+                                                        std::bind_front(pixelIn, std::cref(job), index), job.stop);
     rows.resize(rows.size() + countOf(curves));
     inParallel(countOf(curves),
                [&, own = std::span(rows).last(curves.size())](int i) { own[i] = rowOf(curves[i], measures[i], job); });

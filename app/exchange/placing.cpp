@@ -27,13 +27,14 @@ std::vector<Polyline*> linesIn(std::vector<Curve>& curves) {
 struct Interpretation {
   cv::Matx33d toImage = cv::Matx33d::eye();
   std::string system{};  // To convert from first, if any.
+  bool isOnMap = false;
 
   void apply(const std::vector<Polyline*>& lines, const ImageFile& image) const {
     if (!system.empty()) {
       reproject(lines, system, image.map->system());
     }
-    for (Polyline* line : toImage == cv::Matx33d::eye() ? std::vector<Polyline*>() : lines) {
-      *line = rounded(mapped(std::move(*line), toImage));
+    for (Polyline* line : toImage == cv::Matx33d::eye() && !isOnMap ? std::vector<Polyline*>() : lines) {
+      *line = rounded(isOnMap ? image.map->inImage(std::move(*line)) : mapped(std::move(*line), toImage));
     }
   }
 
@@ -58,9 +59,9 @@ Polyline samplePointsOf(const std::vector<Curve>& curves) {
 
 Interpretation onMap(const Shapes& shapes, const ImageFile& image, const Polyline& sample) {
   const bool hasSystem = !image.map->system().empty();
-  const Interpretation own{image.map->toMap().inv(), hasSystem ? shapes.system : ""};
+  const Interpretation own{.system = hasSystem ? shapes.system : "", .isOnMap = true};
   // GeoJSON that names no system is meant to be in degrees, but often is not.
-  const Interpretation degrees{own.toImage, "OGC:CRS84"};
+  const Interpretation degrees{.system = "OGC:CRS84", .isOnMap = true};
   return hasSystem && shapes.system.empty() && !own.fits(sample, image) && degrees.fits(sample, image) ? degrees : own;
 }
 

@@ -81,12 +81,12 @@ void georeference(const QString& name, bool isPng, const Georeference& map) {
   GDALDatasetUniquePtr file =
       openWith({"GTiff", "PNG"}, GdalScope::nameOf(name), GDAL_OF_RASTER | (isPng ? 0 : GDAL_OF_UPDATE));
   require(file != nullptr, GdalScope::lastError());
-  std::array<double, 6> transform = map.geotransform();
-  const OGRSpatialReference system = systemNamed(map.system());
-  file->SetGeoTransform(transform.data());
-  file->SetSpatialRef(system.IsEmpty() ? nullptr : &system);
+  map.applyTo(*file);
   closeWritten(std::move(file));
-  require(!isPng || GDALWriteWorldFile(GdalScope::nameOf(name), "pgw", transform.data()) != 0, GdalScope::lastError());
+  if (isPng && map.bending().empty()) {
+    const bool isWritten = GDALWriteWorldFile(GdalScope::nameOf(name), "pgw", map.geotransform().data()) != 0;
+    require(isWritten, GdalScope::lastError());
+  }
 }
 
 }  // namespace

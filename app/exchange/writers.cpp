@@ -22,17 +22,7 @@ Polyline Export::onPlan(Polyline line) const {
   return line;
 }
 
-QStringList Export::inputs() const {
-  QStringList paths = options.inputs + QStringList{image.path, image.path + ".aux.xml"};
-  if (image.map) {
-    paths << image.map->systemFile();
-    const QString suffix = QFileInfo(image.path).suffix();
-    for (const QString& beside : {suffix.left(1) + suffix.right(1) + 'w', suffix + 'w', QString("wld")}) {
-      paths << siblingOf(image.path, '.' + beside);
-    }
-  }
-  return paths;
-}
+QStringList Export::inputs() const { return options.inputs + QStringList{image.path} + image.sideFiles; }
 
 QByteArray csvText(const QString& text) {
   static const QRegularExpression kFormula(R"(^\s*[=+\-@]|^[\t\r])");

@@ -23,9 +23,7 @@ struct Export {
   [[nodiscard]] bool isStack() const { return image.sliceCount(annotation.setup.stacking) > 1; }
   // Null unless map coordinates are to be written.
   [[nodiscard]] const Georeference* map() const { return options.inPixels ? nullptr : image.map.get(); }
-  [[nodiscard]] Polyline placed(const Polyline& line) const {
-    return map() != nullptr ? mapped(line, map()->toMap()) : line;
-  }
+  [[nodiscard]] Polyline placed(const Polyline& line) const { return map() != nullptr ? map()->onMap(line) : line; }
   // With y up, as on a plan, in the calibration's unit.
   [[nodiscard]] Polyline onPlan(Polyline line) const;
   [[nodiscard]] QStringList inputs() const;

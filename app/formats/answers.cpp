@@ -44,8 +44,8 @@ Annotation fittedTo(const ImageFile& image, Annotation annotation, const QString
   return annotation;
 }
 
-Calibration pixelAt(Point inImage, const Setup& setup, const ImageFile& image) {
-  const Calibration own = image.pixelAt(inImage);
+Calibration pixelAt(Point inImage, const Setup& setup, const ImageFile& image, int slice) {
+  const Calibration own = image.pixelAt(inImage, slice, setup.stacking);
   return setup.calibration ? Calibration{setup.calibration->width, setup.calibration->height, setup.calibration->unit,
                                          own.across, own.down}
                            : own;

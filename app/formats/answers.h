@@ -17,7 +17,7 @@ using OnProgress = std::function<void(double share)>;
 [[nodiscard]] Annotation fittedTo(const ImageFile& image, Annotation annotation, const QString& path);
 
 // By the user's scale if there is one, or else the file's. Directions are always the file's.
-[[nodiscard]] Calibration pixelAt(Point inImage, const Setup& setup, const ImageFile& image);
+[[nodiscard]] Calibration pixelAt(Point inImage, const Setup& setup, const ImageFile& image, int slice = 0);
 
 // What the engine needs to answer one slice, apart from the earlier proposals.
 [[nodiscard]] Snapshot snapshotOf(const Annotation& annotation, const ImageFile& image, int slice);

@@ -4,8 +4,10 @@
 #include <ogrsf_frmts.h>
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <mutex>
 
+#include "app/images/gdal_access.h"
 #include "engine/core/error.h"
 
 namespace limn {
@@ -13,14 +15,25 @@ namespace limn {
 GdalScope::GdalScope() {
   static std::once_flag ready;
   std::call_once(ready, [] {
+    restrictGdal();
     for (const auto enlist : {GDALRegister_GTiff, GDALRegister_PNG, GDALRegister_JPEG, RegisterOGRGeoPackage,
                               RegisterOGRShape, RegisterOGRDXF}) {
       enlist();
     }
+    // As a raster it could be named as a TIFF's overviews, and SQLite opens files without asking GDAL.
+    driver("GPKG").SetMetadataItem(GDAL_DCAP_RASTER, nullptr);
     GDALSetCacheMax64(GIntBig{128} << 20);
     CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
   });
   CPLErrorReset();
+}
+
+GdalScope::GdalScope(const SideFiles& only) : GdalScope() { outer_ = confineGdalTo(&only); }
+
+GdalScope::~GdalScope() {
+  if (outer_) {
+    confineGdalTo(*outer_);
+  }
 }
 
 GDALDriver& GdalScope::driver(const char* name) { return *GetGDALDriverManager()->GetDriverByName(name); }
@@ -41,8 +54,10 @@ void closeWritten(GDALDatasetUniquePtr dataset) {
 }
 
 OGRSpatialReference systemNamed(const std::string& name) {
+  // PROJ would open a grid or a list of systems that the text names by its path.
+  static const QRegularExpression kPath(R"([="@,](\.{0,2}|~)/)");
   OGRSpatialReference system;
-  if (!name.empty()) {
+  if (!name.empty() && !kPath.match(QString::fromStdString(name)).hasMatch()) {
     system.SetFromUserInput(name.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get());
   }
   system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);

@@ -4,14 +4,23 @@
 #include <ogr_spatialref.h>
 
 #include <QString>
+#include <optional>
+
+#include "app/images/side_files.h"
 
 namespace limn {
 
 // Hold one around any use of GDAL. It readies the few drivers that Limn uses, and keeps GDAL's
-// complaints off the terminal so that they can go into one message.
+// complaints off the terminal so that they can go into one message. GDAL reaches only local files:
+// no network, and no virtual file system but /vsimem/.
 class GdalScope {
  public:
   GdalScope();
+  // For reading an image: meanwhile GDAL finds no other files on this thread.
+  explicit GdalScope(const SideFiles& only);
+  ~GdalScope();
+  GdalScope(const GdalScope&) = delete;
+  GdalScope& operator=(const GdalScope&) = delete;
 
   [[nodiscard]] static GDALDriver& driver(const char* name);
   [[nodiscard]] static QString lastError() { return CPLGetLastErrorMsg(); }
@@ -20,6 +29,7 @@ class GdalScope {
 
  private:
   CPLErrorHandlerPusher quiet_{CPLQuietErrorHandler};
+  std::optional<const SideFiles*> outer_;  // The confinement to go back to.
 };
 
 // For reading. Null on failure.

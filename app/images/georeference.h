@@ -5,25 +5,42 @@
 #include <mutex>
 
 #include "app/images/orientation.h"
+#include "app/images/side_files.h"
 #include "engine/measures/calibration.h"
 
+class GDALDataset;
+
 namespace limn {
+
+// A place that is known both in the upright image and on the map.
+struct ControlPoint {
+  Point inImage;
+  Point onMap;
+};
 
 // Where an upright image lies on a map. Map points are always easting then northing, or longitude
 // then latitude. Safe to use from several threads.
 class Georeference {
  public:
-  // `system` is WKT, or empty if the file names none.
-  Georeference(const cv::Matx33d& toMap, std::string system, cv::Size image, QString systemFile = {});
+  // `system` is WKT, or empty if the file names none. With `bending`, `toMap` is only the nearest affine map.
+  Georeference(const cv::Matx33d& toMap, std::string system, cv::Size image, std::vector<ControlPoint> bending = {});
   ~Georeference();
 
+  [[nodiscard]] Point onMap(Point inImage) const;
+  [[nodiscard]] Point inImage(Point onMap) const;
+  [[nodiscard]] Polyline onMap(Polyline line) const;
+  [[nodiscard]] Polyline inImage(Polyline line) const;
+
+  // Exact unless there are bending points.
   [[nodiscard]] const cv::Matx33d& toMap() const { return toMap_; }
   // The same as GDAL's six numbers.
   [[nodiscard]] std::array<double, 6> geotransform() const;
   [[nodiscard]] const std::string& system() const { return system_; }
   [[nodiscard]] const QString& systemName() const { return systemName_; }
-  // NAME.prj, if the system came from there.
-  [[nodiscard]] const QString& systemFile() const { return systemFile_; }
+  // The control points, if no affine map fits them. GDAL's polynomial through them places the image.
+  [[nodiscard]] const std::vector<ControlPoint>& bending() const { return bending_; }
+  // Gives an upright raster of the image's size this place.
+  void applyTo(GDALDataset& raster) const;
   [[nodiscard]] bool isInDegrees() const { return isInDegrees_; }
 
   // A pixel on the ground there, in metres. A projection's own metres and north are used if they are within 1% of true.
@@ -32,17 +49,21 @@ class Georeference {
  private:
   class Ground;
 
+  [[nodiscard]] Calibration gridPixelAt(Point inImage) const;
+
   cv::Matx33d toMap_;
   std::string system_;
-  QString systemFile_;
+  std::vector<ControlPoint> bending_;
+  std::shared_ptr<void> polynomial_;  // Null without bending.
   QString systemName_;
   bool isInDegrees_ = false;
-  Calibration onGrid_;
+  double metresInUnit_ = 1;
   std::unique_ptr<Ground> ground_;  // Null where the grid will do.
 };
 
-// From a TIFF's tags, a world file, NAME.aux.xml and NAME.prj. Null if there is none.
-[[nodiscard]] std::shared_ptr<const Georeference> georeferenceOf(const QString& path, cv::Size upright,
+// From a geotransform or control points in a TIFF's tags or NAME.aux.xml, a world file, and NAME.prj.
+// Null if there is none.
+[[nodiscard]] std::shared_ptr<const Georeference> georeferenceOf(const SideFiles& files, cv::Size upright,
                                                                  Orientation orientation);
 
 // "EPSG::32633" or the like in an OGC URN if the system has such a code, or else the system itself.

@@ -1,6 +1,7 @@
 #include "app/images/image_file.h"
 
 #include <QFile>
+#include <QImageReader>
 #include <opencv2/core.hpp>
 
 #include "app/formats/files.h"
@@ -51,10 +52,6 @@ class Slice final : public TileSource {
 
 }  // namespace
 
-Calibration ImageFacts::pixelAt(Point inImage) const {
-  return map ? map->pixelAt(inImage) : acquisition.pixel.value_or(Calibration());
-}
-
 ImageFile::ImageFile(ImageFacts facts, std::shared_ptr<const TileSource> firstPage, OpenPage openPage)
     : ImageFacts(std::move(facts)), firstPage_(std::move(firstPage)), openPage_(std::move(openPage)) {}
 
@@ -63,10 +60,22 @@ Stacking ImageFile::stacking(std::optional<Stacking> chosen) const {
   return chosen && fits(*chosen) ? *chosen : fits(acquisition.stacking) ? acquisition.stacking : Stacking();
 }
 
+Calibration ImageFile::pixelAt(Point inImage, int slice, std::optional<Stacking> chosen) const {
+  if (map) {
+    return map->pixelAt(inImage);
+  }
+  const int page = stacking(chosen).pageOf(slice, 0);
+  return (page >= 0 && page < countOf(pagePixels) ? pagePixels[page] : acquisition.pixel).value_or(Calibration());
+}
+
 std::shared_ptr<const TileSource> ImageFile::slice(int index, std::optional<Stacking> chosen) const {
   const Stacking used = stacking(chosen);
   if (index < 0 || index >= sliceCount(used)) {
-    throw FileError(path, FileError::tr("there is no slice %1: it has %2").arg(index + 1).arg(sliceCount(used)));
+    const QString problem = otherImages > 0 ? FileError::tr(
+                                                  "there is no slice %1: it has %2, and its pages of another "
+                                                  "size or kind are not read")
+                                            : FileError::tr("there is no slice %1: it has %2");
+    throw FileError(path, problem.arg(index + 1).arg(sliceCount(used)));
   }
   std::vector<int> numbers(used.channels);
   for (int channel = 0; channel < used.channels; ++channel) {
@@ -84,7 +93,16 @@ std::shared_ptr<const TileSource> ImageFile::slice(int index, std::optional<Stac
 std::shared_ptr<const ImageFile> openImage(const QString& path) {
   QFile file(path);
   openForReading(file);
-  return isTiff(path) ? openTiff(path) : decodeWithQt(file);
+  return isTiff(path) ? openTiff(path) : openDecoded(file);
+}
+
+cv::Size storedSizeOf(const QString& path) {
+  QFile file(path);
+  if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
+    return {};
+  }
+  const std::unique_ptr<QImageReader> reader = readerFor(file, {"png", "jpeg", "tiff", "bmp", "webp", "gif", "ppm"});
+  return reader ? cv::Size(reader->size().width(), reader->size().height()) : cv::Size();
 }
 
 QStringList imageNamePatterns() {

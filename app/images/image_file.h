@@ -25,11 +25,11 @@ struct ImageFacts {
   int bands = 1;  // In each page, without alpha or a palette.
   Orientation orientation{};
   Acquisition acquisition{};
-  std::optional<Calibration> printed{};       // Right for a scan, but meaningless for a photograph.
-  std::shared_ptr<const Georeference> map{};  // May be null.
-
-  // By an instrument, or on a map; otherwise a pixel is its own unit.
-  [[nodiscard]] Calibration pixelAt(Point inImage) const;
+  std::optional<Calibration> printed{};                  // Right for a scan, but meaningless for a photograph.
+  std::shared_ptr<const Georeference> map{};             // May be null.
+  std::vector<std::optional<Calibration>> pagePixels{};  // If given, these hold in place of the acquisition's.
+  int otherImages = 0;                                   // Pages of another size or kind, which are not read.
+  QStringList sideFiles{};                               // The other files that are read with it.
 };
 
 // Safe to use from several threads.
@@ -43,6 +43,8 @@ class ImageFile : public ImageFacts {
   // The user's choice if there is one and it fits, or else the file's own.
   [[nodiscard]] Stacking stacking(std::optional<Stacking> chosen) const;
   [[nodiscard]] int sliceCount(std::optional<Stacking> chosen = {}) const { return pages / stacking(chosen).channels; }
+  // By an instrument, or on a map; otherwise a pixel is its own unit. Slices may differ.
+  [[nodiscard]] Calibration pixelAt(Point inImage, int slice = 0, std::optional<Stacking> chosen = {}) const;
   // The same object for as long as anyone holds it. The file is not touched until it is read.
   [[nodiscard]] std::shared_ptr<const TileSource> slice(int index = 0, std::optional<Stacking> chosen = {}) const;
 
@@ -55,6 +57,9 @@ class ImageFile : public ImageFacts {
 
 // By content, whatever the file's name. Throws FileError.
 [[nodiscard]] std::shared_ptr<const ImageFile> openImage(const QString& path);
+
+// From the header alone, and before any turning. Empty if that does not tell.
+[[nodiscard]] cv::Size storedSizeOf(const QString& path);
 
 // Such as "*.png", for file dialogs.
 [[nodiscard]] QStringList imageNamePatterns();

@@ -2,7 +2,6 @@
 
 #include <QLocale>
 #include <QRegularExpression>
-#include <QXmlStreamReader>
 #include <cmath>
 
 namespace limn {
@@ -10,48 +9,35 @@ namespace {
 
 constexpr int kMostAlongAxis = 1 << 15;
 
-int countIn(QStringView text) { return std::clamp(text.toInt(), 1, kMostAlongAxis); }
+// Zeiss states a pixel's size for a picture of this width, whatever the width of the stored one.
+constexpr double kZeissScreenWidth = 1024;
 
-Acquisition fromImageJ(const QString& description, cv::Size2d resolution) {
-  QHash<QString, QString> values;
-  for (const QString& line : description.split('\n')) {
-    values[line.section('=', 0, 0)] = line.section('=', 1).trimmed().left(64);
-  }
-  const bool hasOneUnit = values.value("yunit", values["unit"]) == values["unit"];
-  return {.pixel = hasOneUnit ? calibrationOf(resolution, javaUnescaped(values["unit"])) : std::nullopt,
-          .stacking = {.channels = countIn(values["channels"])},
-          .depths = countIn(values["slices"]),
-          .times = countIn(values["frames"]),
-          .claimedPages = values["images"].toInt(),
-          .spacing = {values["spacing"].toDouble(), javaUnescaped(values.value("zunit", values["unit"]))},
-          .frameInterval = {values["finterval"].toDouble(), javaUnescaped(values.value("tunit", "sec"))}};
+QString usualNameOf(const QString& unit) {
+  static const QRegularExpression kMicrons("^(microns?|micromet(er|re)s?|[u\u03BC]m)$");
+  return kMicrons.match(unit).hasMatch() ? "µm" : unit;
 }
 
-Acquisition fromOme(const QString& description, int bands) {
-  QXmlStreamReader xml(description);
-  while (!xml.atEnd() && !(xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"Pixels")) {
+// Zero for a unit that is not known.
+double metresIn(const QString& unit) {
+  static const QHash<QString, double> kMetres{{"pm", 1e-12}, {"Å", 1e-10},   {"nm", 1e-9},    {"µm", 1e-6},
+                                              {"mm", 1e-3},  {"cm", 1e-2},   {"dm", 0.1},     {"m", 1},
+                                              {"km", 1e3},   {"in", 0.0254}, {"inch", 0.0254}};
+  return kMetres.value(unit);
+}
+
+// In the unit that an electron microscopist would use.
+std::optional<Calibration> fromMetres(cv::Size2d size) {
+  const QString unit = size.width < metresIn("µm") ? "nm" : "µm";
+  return calibrationOf(size / metresIn(unit), unit);
+}
+
+// From lines of "key=value".
+QHash<QString, QString> valuesIn(const QString& text) {
+  QHash<QString, QString> values;
+  for (const QString& line : text.split('\n')) {
+    values[line.section('=', 0, 0).trimmed()] = line.section('=', 1).trimmed().left(64);
   }
-  const QXmlStreamAttributes pixels = xml.attributes();
-  const auto unitOf = [&pixels](const char* key) {
-    return pixels.hasAttribute(key) ? pixels.value(key).toString() : "µm";
-  };
-  const QStringView order = pixels.value("DimensionOrder");
-  const auto precedes = [order](QChar a, QChar b) { return order.indexOf(a) < order.indexOf(b); };
-  Acquisition found{.depths = countIn(pixels.value("SizeZ")),
-                    .times = countIn(pixels.value("SizeT")),
-                    .isTimeFirst = precedes('T', 'Z')};
-  found.spacing = {pixels.value("PhysicalSizeZ").toDouble(), unitOf("PhysicalSizeZUnit")};
-  found.frameInterval = {pixels.value("TimeIncrement").toDouble(),
-                         pixels.hasAttribute("TimeIncrementUnit") ? pixels.value("TimeIncrementUnit").toString() : "s"};
-  if (const int channels = countIn(pixels.value("SizeC")) / bands; channels > 1) {
-    found.stacking = {.channels = channels,
-                      .stride = (precedes('Z', 'C') ? found.depths : 1) * (precedes('T', 'C') ? found.times : 1)};
-  }
-  if (unitOf("PhysicalSizeXUnit") == unitOf("PhysicalSizeYUnit")) {
-    found.pixel = calibrationOf({pixels.value("PhysicalSizeX").toDouble(), pixels.value("PhysicalSizeY").toDouble()},
-                                unitOf("PhysicalSizeXUnit"));
-  }
-  return found;
+  return values;
 }
 
 QString intervalText(const Interval& interval, const QString& key, const QString& unitKey) {
@@ -78,17 +64,62 @@ QString axesText(int slices, const Acquisition& source) {
 
 }  // namespace
 
-Acquisition acquisitionIn(const QString& description, cv::Size2d resolution, int bands) {
-  return description.startsWith("ImageJ=") ? fromImageJ(description, resolution) : fromOme(description, bands);
+int countIn(QStringView text) { return std::clamp(text.toInt(), 1, kMostAlongAxis); }
+
+Acquisition imageJAcquisition(const QString& description, cv::Size2d resolution, int pages) {
+  if (!description.startsWith("ImageJ=")) {
+    return {};
+  }
+  QHash<QString, QString> values = valuesIn(description);
+  const QString unit = values["unit"];
+  Acquisition found{.pixel = calibrationOf({resolution.width, javaUnescaped(unit)},
+                                           {resolution.height, javaUnescaped(values.value("yunit", unit))}),
+                    .claimedPages = values["images"].toInt(),
+                    .spacing = {values["spacing"].toDouble(), javaUnescaped(values.value("zunit", unit))},
+                    .frameInterval = {values["finterval"].toDouble(), javaUnescaped(values.value("tunit", "sec"))}};
+  if (found.claimedPages == 0 || found.claimedPages == pages) {
+    found.stacking.channels = countIn(values["channels"]);
+    found.depths = countIn(values["slices"]);
+    found.times = countIn(values["frames"]);
+  }
+  return found;
 }
 
-std::optional<Calibration> calibrationOf(cv::Size2d size, QString unit) {
-  static const QRegularExpression kMicrons("^(microns?|um)$");
-  if (!(size.width > 0 && size.height > 0 && std::isfinite(size.width * size.height)) || unit.isEmpty() ||
-      unit.startsWith("pixel")) {
+std::optional<Calibration> feiPixelIn(const QString& text) {
+  // The sections of the electron and ion beams have the same keys.
+  const QHash<QString, QString> scan = valuesIn(text.section("[Scan]", 1).section('[', 0, 0));
+  return fromMetres({scan["PixelWidth"].toDouble(), scan.value("PixelHeight", scan["PixelWidth"]).toDouble()});
+}
+
+std::optional<Calibration> zeissPixelIn(const QString& text, int imageWidth) {
+  const QHash<QString, QString> values = valuesIn(text);
+  const auto metresOf = [&values](const char* key) {
+    return values[key].section(' ', 0, 0).toDouble() * metresIn(usualNameOf(values[key].section(' ', -1)));
+  };
+  const int storedWidth = values["Store resolution"].section('*', 0, 0).toInt();
+  const double toStored = kZeissScreenWidth / (storedWidth > 0 ? storedWidth : imageWidth);
+  // Older programs lack the first, and the oldest have only unnamed numbers, of which it is the fourth.
+  for (const double size : {metresOf("Image Pixel Size"), metresOf("Pixel Size") * toStored,
+                            text.trimmed().section('\n', 3, 3).toDouble() * toStored}) {
+    if (size > 0) {
+      return fromMetres({size, size});
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Calibration> calibrationOf(const Interval& width, const Interval& height) {
+  const QString unit = usualNameOf(width.unit);
+  const QString other = usualNameOf(height.unit);
+  const double down = unit == other ? height.size : height.size * metresIn(other) / metresIn(unit);
+  if (!(width.size > 0 && down > 0 && std::isfinite(width.size * down)) || unit.isEmpty() || unit.startsWith("pixel")) {
     return std::nullopt;
   }
-  return Calibration{size.width, size.height, unit.replace(kMicrons, "µm").toStdString()};
+  return Calibration{width.size, down, unit.toStdString()};
+}
+
+std::optional<Calibration> calibrationOf(cv::Size2d size, const QString& unit) {
+  return calibrationOf({size.width, unit}, {size.height, unit});
 }
 
 QByteArray imageJDescription(int slices, const Calibration& pixel, const Acquisition& source) {

@@ -1,4 +1,4 @@
-// What ImageJ and OME write into a TIFF's description.
+// What ImageJ and microscopes write into a TIFF.
 #pragma once
 
 #include <QString>
@@ -9,7 +9,7 @@
 
 namespace limn {
 
-// From one depth or time to the next.
+// From one pixel, depth or time to the next.
 struct Interval {
   double size = 0;  // Zero if it is unknown.
   QString unit{};
@@ -36,12 +36,20 @@ struct Acquisition {
   }
 };
 
-// `resolution` is the pixel's size from the TIFF's own tags, to which ImageJ adds only the unit.
-// `bands` is the number of channels within each page.
-[[nodiscard]] Acquisition acquisitionIn(const QString& description, cv::Size2d resolution, int bands);
+// From ImageJ's description, if it is one. `resolution` is the pixel's size from the TIFF's own tags, to
+// which ImageJ adds only the unit. If the file has not as many `pages` as it says, only the scale holds.
+[[nodiscard]] Acquisition imageJAcquisition(const QString& description, cv::Size2d resolution, int pages);
 
-// Empty unless it is a real size in a real unit.
-[[nodiscard]] std::optional<Calibration> calibrationOf(cv::Size2d size, QString unit);
+// From the text that an electron microscope of FEI (now Thermo Fisher) or of Zeiss keeps in a tag of its own.
+[[nodiscard]] std::optional<Calibration> feiPixelIn(const QString& text);
+[[nodiscard]] std::optional<Calibration> zeissPixelIn(const QString& text, int imageWidth);
+
+// The length of an axis, within bounds.
+[[nodiscard]] int countIn(QStringView text);
+
+// In the unit of the width. Empty unless both are real sizes, in units that can be compared.
+[[nodiscard]] std::optional<Calibration> calibrationOf(const Interval& width, const Interval& height);
+[[nodiscard]] std::optional<Calibration> calibrationOf(cv::Size2d size, const QString& unit);
 
 // The description that makes ImageJ read a file as that many slices in that unit. If they are all of
 // `source`'s, they are spaced as its are.

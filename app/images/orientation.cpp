@@ -5,6 +5,9 @@
 namespace limn {
 
 Orientation Orientation::ofTag(int tag) {
+  if (tag < 1 || tag > 8) {
+    return {};
+  }
   const int corner = (tag - 1) % 4;
   return {.transposed = tag > 4, .mirroredAcross = corner == 1 || corner == 2, .mirroredDown = corner >= 2};
 }

@@ -12,11 +12,14 @@ struct Orientation {
   bool mirroredAcross = false;
   bool mirroredDown = false;
 
-  // From the value of a TIFF or EXIF tag.
+  // From the value of a TIFF or EXIF tag. An undefined value turns nothing.
   [[nodiscard]] static Orientation ofTag(int tag);
 
   // Maps points. `upright` is the upright image's size.
   [[nodiscard]] cv::Matx33d toStored(cv::Size upright) const;
+  [[nodiscard]] cv::Size uprightSize(cv::Size stored) const {
+    return transposed ? cv::Size(stored.height, stored.width) : stored;
+  }
   [[nodiscard]] cv::Mat turnedUpright(cv::Mat stored) const;
 
   bool operator==(const Orientation&) const = default;

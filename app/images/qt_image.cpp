@@ -1,17 +1,21 @@
 #include "app/images/qt_image.h"
 
 #include <QImageReader>
+#include <QMimeDatabase>
 #include <QPainter>
+#include <QRegularExpression>
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 
 #include "app/formats/files.h"
+#include "app/images/exif.h"
 #include "app/images/image_file.h"
+#include "app/images/pnm.h"
 
 namespace limn {
 namespace {
 
-// Decoders report a truncated JPEG only by logging. This collects what they log on one thread.
+// Decoders report a truncated or unusual JPEG only by logging. This collects what they log on one thread.
 class DecoderLog {
  public:
   DecoderLog() {
@@ -23,6 +27,10 @@ class DecoderLog {
   DecoderLog& operator=(const DecoderLog&) = delete;
 
   [[nodiscard]] bool sawTruncation() const { return text_.contains("premature end", Qt::CaseInsensitive); }
+  // Such as a JPEG of 12 bits. Empty if it named none.
+  [[nodiscard]] QString unsupportedFeature() const {
+    return text_.split('\n').filter(QRegularExpression("[Uu]nsupported|not supported|not implemented")).value(0);
+  }
 
  private:
   // Returns the handler that it replaced. A thread that logs meanwhile waits here until that is known.
@@ -33,7 +41,7 @@ class DecoderLog {
 
   static void handle(QtMsgType type, const QMessageLogContext& context, const QString& message) {
     if (listener != nullptr) {
-      listener->text_ += message;
+      listener->text_ += message + '\n';
     } else {
       installOnce()(type, context, message);
     }
@@ -42,6 +50,13 @@ class DecoderLog {
   static inline thread_local DecoderLog* listener = nullptr;
   QString text_;
 };
+
+// QImage::allGray compares only the upper 8 bits.
+template <typename Sample>
+bool isGrey(const cv::Mat_<cv::Vec<Sample, 4>>& pixels) {
+  return std::all_of(pixels.begin(), pixels.end(),
+                     [](const auto& pixel) { return pixel[0] == pixel[1] && pixel[1] == pixel[2]; });
+}
 
 cv::Mat pixelsOf(QImage image) {
   const bool deep = image.depth() > 32 || image.format() == QImage::Format_Grayscale16;
@@ -55,8 +70,8 @@ cv::Mat pixelsOf(QImage image) {
   if (image.format() == QImage::Format_Grayscale8 || image.format() == QImage::Format_Grayscale16) {
     return viewOf(image, deep ? CV_16UC1 : CV_8UC1).clone();
   }
-  const bool grey = image.allGray();
   image.convertTo(deep ? QImage::Format_RGBX64 : QImage::Format_RGBX8888);
+  const bool grey = deep ? isGrey<ushort>(viewOf(image, CV_16UC4)) : isGrey<uchar>(viewOf(image, CV_8UC4));
   cv::Mat pixels;
   cv::cvtColor(viewOf(image, deep ? CV_16UC4 : CV_8UC4), pixels, grey ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGBA2RGB);
   return pixels;
@@ -70,9 +85,9 @@ cv::Mat1b transparentIn(const QImage& image) {
 
 class DecodedImage final : public TileSource {
  public:
-  DecodedImage(QImage image, bool isMap)
-      : noData_(isMap && image.hasAlphaChannel() ? transparentIn(image) : cv::Mat1b()),
-        pixels_(pixelsOf(std::move(image))) {}
+  DecodedImage(QImage image, Orientation orientation, bool isMap)
+      : noData_(isMap && image.hasAlphaChannel() ? orientation.turnedUpright(transparentIn(image)) : cv::Mat()),
+        pixels_(orientation.turnedUpright(pixelsOf(std::move(image)))) {}
 
   [[nodiscard]] cv::Size size() const override { return pixels_.size(); }
   [[nodiscard]] int channels() const override { return pixels_.channels(); }
@@ -90,47 +105,69 @@ class DecodedImage final : public TileSource {
 };
 
 // Where a file has no resolution, Qt supplies its own default.
-std::optional<Calibration> printedScaleOf(const QImage& image) {
+std::optional<Calibration> printedScaleOf(const QImage& image, Orientation orientation) {
   if (image.dotsPerMeterX() == QImage(1, 1, QImage::Format_Mono).dotsPerMeterX()) {
     return std::nullopt;
   }
-  return calibrationOf({1000.0 / image.dotsPerMeterX(), 1000.0 / image.dotsPerMeterY()}, "mm");
+  const cv::Size dots = orientation.uprightSize({image.dotsPerMeterX(), image.dotsPerMeterY()});
+  return calibrationOf({1000.0 / dots.width, 1000.0 / dots.height}, "mm");
 }
 
-// Qt mirrors first, and then turns clockwise.
-Orientation orientationOf(QImageIOHandler::Transformations steps) {
-  const bool mirrors = steps.testFlag(QImageIOHandler::TransformationMirror);
-  const bool flips = steps.testFlag(QImageIOHandler::TransformationFlip);
-  return steps.testFlag(QImageIOHandler::TransformationRotate90) ? Orientation{true, !flips, mirrors}
-                                                                 : Orientation{false, mirrors, flips};
+FileError unsupportedFormat(QFile& file) {
+  const QString problem =
+      FileError::tr("this is not an image in a supported format (PNG, JPEG, TIFF, BMP, WebP, GIF or PNM)");
+  file.reset();
+  const QMimeType type = QMimeDatabase().mimeTypeForData(&file);
+  return {file.fileName(),
+          type.isDefault() ? problem : FileError::tr("%1; its type is: %2").arg(problem, type.comment())};
+}
+
+QImage decodeWithQt(QFile& file) {
+  static std::once_flag limitRaised;
+  std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostDecodedMegapixels); });
+  const DecoderLog log;
+  const std::unique_ptr<QImageReader> reader = readerFor(file, {"png", "jpeg", "bmp", "webp", "gif"});
+  if (!reader) {
+    throw unsupportedFormat(file);
+  }
+  refuseIfTooLarge(file.fileName(), {reader->size().width(), reader->size().height()}, 3, kMostDecodedMegapixels);
+  QImage image = reader->read();
+  if (image.isNull() && !log.unsupportedFeature().isEmpty()) {
+    throw FileError(file.fileName(), FileError::tr("this variant of its format is not supported (%1); save it as TIFF")
+                                         .arg(log.unsupportedFeature()));
+  }
+  if (image.isNull() || log.sawTruncation()) {
+    throw damagedImage(file.fileName(), image.isNull() ? reader->errorString() : FileError::tr("it ends early"));
+  }
+  return image;
 }
 
 }  // namespace
 
-std::shared_ptr<const ImageFile> decodeWithQt(QFile& file) {
-  static std::once_flag limitRaised;
-  std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostDecodedMegapixels); });
-  const DecoderLog log;
-  QImageReader reader(&file);
-  reader.setAutoTransform(true);
-  if (!reader.canRead()) {
-    throw FileError(
-        file.fileName(),
-        FileError::tr("this is not an image in a supported format (PNG, JPEG, TIFF, BMP, WebP, GIF or PNM)"));
+std::unique_ptr<QImageReader> readerFor(QIODevice& device, std::initializer_list<const char*> formats) {
+  for (const char* format : formats) {
+    device.reset();  // Some readers leave it at its end.
+    auto reader = std::make_unique<QImageReader>(&device, format);
+    reader->setAutoDetectImageFormat(false);
+    if (reader->canRead()) {
+      return reader;
+    }
   }
-  refuseIfTooLarge(file.fileName(), {reader.size().width(), reader.size().height()}, 3, kMostDecodedMegapixels);
-  const Orientation orientation = orientationOf(reader.transformation());
-  QImage image = reader.read();
-  if (image.isNull() || log.sawTruncation()) {
-    throw damagedImage(file.fileName(), image.isNull() ? reader.errorString() : FileError::tr("it ends early"));
-  }
-  const cv::Size size(image.width(), image.height());
+  return nullptr;
+}
+
+std::shared_ptr<const ImageFile> openDecoded(QFile& file) {
+  QImage image = isPnm(file) ? decodePnm(file.fileName()) : decodeWithQt(file);
+  const Orientation orientation = exifOrientationOf(file);
+  const cv::Size size = orientation.uprightSize({image.width(), image.height()});
+  const SideFiles files(file.fileName());
   ImageFacts facts{.path = file.fileName(),
                    .size = size,
                    .orientation = orientation,
-                   .printed = printedScaleOf(image),
-                   .map = georeferenceOf(file.fileName(), size, orientation)};
-  auto pixels = std::make_shared<DecodedImage>(std::move(image), facts.map != nullptr);
+                   .printed = printedScaleOf(image, orientation),
+                   .map = georeferenceOf(files, size, orientation),
+                   .sideFiles = files.paths()};
+  auto pixels = std::make_shared<DecodedImage>(std::move(image), orientation, facts.map != nullptr);
   return std::make_shared<ImageFile>(std::move(facts), std::move(pixels));
 }
 

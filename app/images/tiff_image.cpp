@@ -5,6 +5,7 @@
 
 #include "app/formats/files.h"
 #include "app/images/gdal.h"
+#include "app/images/ome.h"
 #include "app/images/tiff_directory.h"
 #include "engine/core/numbers.h"
 
@@ -13,9 +14,12 @@ namespace {
 
 class TiffPage final : public TileSource {
  public:
-  TiffPage(QString path, const QByteArray& name, Orientation orientation, bool usesPalette)
-      : path_(std::move(path)), orientation_(orientation) {
-    const GdalScope scope;
+  TiffPage(const TiffPlace& place, SideFiles files, Orientation orientation, bool usesPalette)
+      : path_(place.path), files_(std::move(files)), orientation_(orientation) {
+    const GdalScope scope(files_);
+    const QByteArray name =
+        (place.number == 0 ? QByteArray() : "GTIFF_DIR:off:" + QByteArray::number(place.offset) + ":") +
+        GdalScope::nameOf(path_);
     dataset_ = openWith({"GTiff"}, name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR);
     if (!dataset_ || dataset_->GetRasterCount() == 0) {
       throw damagedImage(path_, GdalScope::lastError());
@@ -41,29 +45,35 @@ class TiffPage final : public TileSource {
     }
     // GDAL gives signed bytes as unsigned ones.
     isSignedByte_ = QByteArray(first.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE")) == "SIGNEDBYTE";
+    // For CMYK, Lab and YCbCr, unless JPEG's decoder converts it, GDAL uses libtiff's RGBA interface.
+    // That mirrors each strip or tile by itself, as the orientation says.
+    if (dataset_->GetMetadataItem("SOURCE_COLOR_SPACE", "IMAGE_STRUCTURE") != nullptr &&
+        QByteArray(dataset_->GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE")) != "YCbCr JPEG") {
+      blockMirroring_ = {.mirroredAcross = orientation.mirroredAcross, .mirroredDown = orientation.mirroredDown};
+    }
+    first.GetBlockSize(&block_.width, &block_.height);
     refuseIfTooLarge(path_, size(), channels(), kMostMegapixels);
   }
 
   [[nodiscard]] GDALDataset& dataset() const { return *dataset_; }
   [[nodiscard]] int bands() const { return countOf(bands_); }
 
-  [[nodiscard]] cv::Size size() const override {
-    const cv::Size stored(dataset_->GetRasterXSize(), dataset_->GetRasterYSize());
-    return orientation_.transposed ? cv::Size(stored.height, stored.width) : stored;
-  }
+  [[nodiscard]] cv::Size size() const override { return orientation_.uprightSize(storedSize()); }
 
   [[nodiscard]] int channels() const override { return palette_.empty() ? bands() : 3; }
 
   [[nodiscard]] cv::Mat read(const cv::Rect& window) const override { return readUpright(window, 1); }
 
   [[nodiscard]] cv::Mat readOverview(const cv::Rect& window, int factor) const override {
-    return hasOverview(factor) ? readUpright(window, factor) : cv::Mat();
+    return blockMirroring_ == Orientation() && hasOverview(factor) ? readUpright(window, factor) : cv::Mat();
   }
 
  private:
+  [[nodiscard]] cv::Size storedSize() const { return {dataset_->GetRasterXSize(), dataset_->GetRasterYSize()}; }
+
   [[nodiscard]] bool hasOverview(int factor) const {
     const std::scoped_lock lock(mutex_);
-    const GdalScope scope;
+    const GdalScope scope(files_);
     GDALRasterBand& band = *dataset_->GetRasterBand(1);
     for (int i = 0; i < band.GetOverviewCount(); ++i) {
       if (const double excess = 1.0 * band.GetOverview(i)->GetXSize() * factor / band.GetXSize();
@@ -77,12 +87,28 @@ class TiffPage final : public TileSource {
   [[nodiscard]] cv::Mat readUpright(const cv::Rect& window, int factor) const {
     const cv::Matx33d toStored = orientation_.toStored(size());
     const cv::Rect box(mapped(window.tl(), toStored), mapped(window.br(), toStored));
-    return orientation_.turnedUpright(readStored(box, {divideUp(box.width, factor), divideUp(box.height, factor)}));
+    return orientation_.turnedUpright(blockMirroring_ == Orientation()
+                                          ? readStored(box, {divideUp(box.width, factor), divideUp(box.height, factor)})
+                                          : readUnmirrored(box));
+  }
+
+  [[nodiscard]] cv::Mat readUnmirrored(const cv::Rect& box) const {
+    cv::Mat pixels(box.size(), CV_32FC(channels()));
+    for (int y = box.y - box.y % block_.height; y < box.br().y; y += block_.height) {
+      for (int x = box.x - box.x % block_.width; x < box.br().x; x += block_.width) {
+        const cv::Rect block = cv::Rect({x, y}, block_) & cv::Rect({}, storedSize());
+        const cv::Rect part = block & box;
+        const cv::Matx33d mirror = blockMirroring_.toStored(block.size());
+        const cv::Rect given(mapped(part.tl() - block.tl(), mirror), mapped(part.br() - block.tl(), mirror));
+        blockMirroring_.turnedUpright(readStored(given + block.tl(), given.size())).copyTo(pixels(part - box.tl()));
+      }
+    }
+    return pixels;
   }
 
   [[nodiscard]] cv::Mat readStored(const cv::Rect& box, cv::Size size) const {
     const std::scoped_lock lock(mutex_);
-    const GdalScope scope;
+    const GdalScope scope(files_);
     std::vector<int> bands = bands_;
     cv::Mat pixels(size, CV_32FC(countOf(bands)));
     if (dataset_->RasterIO(GF_Read, box.x, box.y, box.width, box.height, pixels.data, size.width, size.height,
@@ -129,26 +155,48 @@ class TiffPage final : public TileSource {
   }
 
   QString path_;
+  SideFiles files_;
   mutable std::mutex mutex_;  // A dataset serves one thread at a time.
   GDALDatasetUniquePtr dataset_;
   Orientation orientation_;
+  Orientation blockMirroring_;
+  cv::Size block_;
   std::vector<int> bands_;
   std::vector<cv::Vec3f> palette_;
   double white_ = 0;  // Set if zero is white.
   bool isSignedByte_ = false;
 };
 
-void readScale(GDALDataset& tiff, ImageFacts& facts) {
+// Fills in how the pages make slices and how large their pixels are, and returns the pages in that order.
+std::vector<TiffPlace> readAcquisition(GDALDataset& tiff, const TiffDirectory& directory, ImageFacts& facts) {
   const auto tag = [&tiff](const char* name) { return QString(tiff.GetMetadataItem(name)); };
   const cv::Size2d resolution(1 / tag("TIFFTAG_XRESOLUTION").toDouble(), 1 / tag("TIFFTAG_YRESOLUTION").toDouble());
-  facts.acquisition = acquisitionIn(tag("TIFFTAG_IMAGEDESCRIPTION"), resolution, facts.bands);
   const QString unit = tag("TIFFTAG_RESOLUTIONUNIT");
   facts.printed = calibrationOf(resolution * (unit.startsWith('3') ? 10 : unit.startsWith('1') ? 0 : 25.4), "mm");
-  for (std::optional<Calibration>* pixel : {&facts.acquisition.pixel, &facts.printed}) {
-    if (*pixel && facts.orientation.transposed) {
-      std::swap((*pixel)->width, (*pixel)->height);
+  std::vector<TiffPlace> pages = directory.pages;
+  if (std::optional<OmeStack> stack = omeStackOf(facts.path, directory, facts.bands)) {
+    pages = std::move(stack->pages);
+    facts.acquisition = stack->acquisition;
+    facts.sideFiles += stack->companions;
+  } else {
+    facts.acquisition = imageJAcquisition(directory.description, resolution, countOf(pages));
+    for (TiffPlace& page : pages) {
+      page.pixel = facts.acquisition.pixel ? facts.acquisition.pixel : page.pixel ? page.pixel : pages.front().pixel;
     }
   }
+  const auto upright = [&facts](std::optional<Calibration> pixel) {
+    if (pixel && facts.orientation.transposed) {
+      std::swap(pixel->width, pixel->height);
+    }
+    return pixel;
+  };
+  for (const TiffPlace& page : pages) {
+    facts.pagePixels.push_back(upright(page.pixel));
+  }
+  facts.acquisition.pixel = facts.pagePixels.front();
+  facts.printed = upright(facts.printed);
+  facts.pages = countOf(pages);
+  return pages;
 }
 
 }  // namespace
@@ -160,26 +208,33 @@ bool isTiff(const QString& path) {
 }
 
 std::shared_ptr<const ImageFile> openTiff(const QString& path) {
-  const GdalScope scope;
+  const SideFiles files(path);
+  const GdalScope scope(files);
   const TiffDirectory directory = directoryOf(path);
-  const QByteArray name = GdalScope::nameOf(path);
-  const auto first = std::make_shared<TiffPage>(path, name, directory.orientation, true);
+  const Orientation orientation = directory.orientation;
+  auto first = std::make_shared<TiffPage>(directory.pages.front(), files, orientation, true);
   ImageFacts facts{.path = path,
                    .size = first->size(),
-                   .pages = countOf(directory.pages),
                    .bands = first->bands(),
-                   .orientation = directory.orientation,
-                   .map = georeferenceOf(path, first->size(), directory.orientation)};
-  readScale(first->dataset(), facts);
-  if (facts.pages == 1 && facts.acquisition.claimedPages > 1) {
+                   .orientation = orientation,
+                   .map = georeferenceOf(files, first->size(), orientation),
+                   .otherImages = directory.otherImages,
+                   .sideFiles = files.paths()};
+  const std::vector<TiffPlace> pages =
+      naming(path, [&] { return readAcquisition(first->dataset(), directory, facts); });
+  // A page that was cut from a stack keeps the stack's description, but not its pixels.
+  if (const int claimed = facts.acquisition.claimedPages;
+      facts.pages == 1 && claimed > 1 && directory.roomForPages >= claimed) {
     throw FileError(
         path, FileError::tr("ImageJ saved this stack of %1 images in its own layout for over 4 GB; save it as OME-TIFF")
-                  .arg(facts.acquisition.claimedPages));
+                  .arg(claimed));
   }
-  return std::make_shared<ImageFile>(std::move(facts), first, [=](int page, bool isChannel) {
-    return std::make_shared<TiffPage>(path, "GTIFF_DIR:off:" + QByteArray::number(directory.pages[page]) + ":" + name,
-                                      directory.orientation, !isChannel);
-  });
+  const auto openPage = [=](int page, bool isChannel) {
+    return std::make_shared<TiffPage>(pages[page], pages[page].path == path ? files : SideFiles(pages[page].path),
+                                      orientation, !isChannel);
+  };
+  const bool startsHere = pages.front().path == path && pages.front().number == 0;
+  return std::make_shared<ImageFile>(std::move(facts), startsHere ? first : openPage(0, false), openPage);
 }
 
 }  // namespace limn

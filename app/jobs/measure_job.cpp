@@ -63,7 +63,7 @@ Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file,
   Curves curves = frozen.sheet().shownNear(image.bounds(), setup);
   std::erase_if(curves, [](const CurvePtr& curve) { return !curve->isEdge(); });
   const std::vector<CurveMeasures> measures = measuresOf(
-      curves, [&](Point point) { return pixelAt(point, setup, file); }, stop);
+      curves, [&](Point point) { return pixelAt(point, setup, file, frozen.slice); }, stop);
   const double pixelArea = calibration_.area();
   const double workedShare =
       1 - shareIn(Zones(setup.areasOn(frozen.slice)), Zones::Zone::Excluded, image.bounds(), 256);

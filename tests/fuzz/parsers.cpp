@@ -7,6 +7,7 @@
 #include "app/exchange/import.h"
 #include "app/formats/model_file.h"
 #include "app/formats/zip.h"
+#include "app/images/ome.h"
 
 namespace limn {
 namespace {
@@ -42,7 +43,14 @@ class Subject {
 
   void parse(const QByteArray& bytes) const {
     if (parser_ == "description") {
-      const Acquisition found = acquisitionIn(QString::fromUtf8(bytes), {1, 1}, 1);
+      const QString text = QString::fromUtf8(bytes);
+      const Acquisition found = imageJAcquisition(text, {1, 1}, 8);
+      const TiffDirectory directory{.description = text, .pages = {{file_, 0}, {file_, 1}, {file_, 3}}};
+      try {
+        std::ignore = std::tuple(feiPixelIn(text), zeissPixelIn(text, 8), omeStackOf(file_, directory, 1));
+      } catch (const Error&) {
+        // Refusing is right.
+      }
       std::ignore = std::tuple(found.stacking.fits(8), found.placeOf(7),
                                imageJDescription(8, found.pixel.value_or(Calibration())));
       return;

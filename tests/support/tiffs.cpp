@@ -12,18 +12,30 @@ void writePages(const QString& path, const std::vector<cv::Mat>& pages, const Ti
   if (!options.description.isEmpty()) {
     TIFFSetField(*tiff, TIFFTAG_IMAGEDESCRIPTION, options.description.constData());
   }
+  for (const auto& [tag, text] : options.privateTexts) {
+    static std::array<char, 8> name{"Private"};
+    const TIFFFieldInfo field{
+        static_cast<ttag_t>(tag), TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()};
+    TIFFMergeFieldInfo(*tiff, &field, 1);
+    TIFFSetField(*tiff, tag, text.constData());
+  }
   for (const cv::Mat& page : pages) {
     std::map<int, int> tags = options.tags;
     tags.insert({{TIFFTAG_IMAGEWIDTH, page.cols},
                  {TIFFTAG_IMAGELENGTH, page.rows},
-                 {TIFFTAG_BITSPERSAMPLE, 8 * page.elemSize()},
+                 {TIFFTAG_BITSPERSAMPLE, 8 * page.elemSize1()},
+                 {TIFFTAG_SAMPLESPERPIXEL, page.channels()},
+                 {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+                 {TIFFTAG_ROWSPERSTRIP, page.rows},
                  {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}});
     for (const auto& [tag, value] : tags) {
       TIFFSetField(*tiff, tag, value);
     }
     TIFFSetField(*tiff, TIFFTAG_XRESOLUTION, 4.0);
     TIFFSetField(*tiff, TIFFTAG_YRESOLUTION, 2.0);
-    TIFFWriteEncodedStrip(*tiff, 0, page.clone().data, static_cast<tmsize_t>(page.elemSize() * page.total()));
+    for (int y = 0; y < page.rows; ++y) {
+      TIFFWriteScanline(*tiff, page.row(y).clone().data, y);
+    }
     TIFFWriteDirectory(*tiff);
   }
 }
@@ -47,6 +59,11 @@ void writeGeoTiff(const QString& path, const cv::Mat& pixels, cv::Size size, con
                        nullptr, strip.channels(), static_cast<GSpacing>(strip.step), 1, nullptr);
   }
   closeWritten(std::move(tiff));
+}
+
+bool opensWithGdal(const QString& name) {
+  const GdalScope scope;
+  return openWith({"GTiff"}, name.toUtf8(), GDAL_OF_RASTER) != nullptr;
 }
 
 }  // namespace limn

@@ -10,13 +10,17 @@ namespace limn {
 struct TiffOptions {
   QByteArray description{};
   std::map<int, int> tags{};
+  std::map<int, QByteArray> privateTexts{};  // By tag, for the first page.
 };
 
-// The pages have one channel of 8 or 16 bits.
+// The pages have samples of 8 or 16 bits.
 void writePages(const QString& path, const std::vector<cv::Mat>& pages, const TiffOptions& options = {});
 
 // Tiled, and filled with mirrored copies of `pixels`, which are bytes. `system` is such as "EPSG:32633".
 void writeGeoTiff(const QString& path, const cv::Mat& pixels, cv::Size size, const std::string& system,
                   std::array<double, 6> geotransform);
+
+// With the name as it is, and under no confinement.
+[[nodiscard]] bool opensWithGdal(const QString& name);
 
 }  // namespace limn

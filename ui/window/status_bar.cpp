@@ -67,7 +67,7 @@ void StatusBar::describePosition(Point point) {
   if (document == nullptr || !document->image()->bounds().contains(pixelAt(point))) {
     position_->clear();
   } else if (const std::shared_ptr<const Georeference>& map = document->file()->map) {
-    const Point place = mapped(point, map->toMap());
+    const Point place = map->onMap(point);
     const int digits = map->isInDegrees() ? 6 : 2;
     position_->setText(tr("E %1  N %2").arg(place.x, 0, 'f', digits).arg(place.y, 0, 'f', digits));
   } else {
