@@ -101,13 +101,14 @@ bool isFilled(const cv::Mat1b& mask) {
   return excess > 0;
 }
 
-std::vector<Polyline> bordersIn(const cv::Mat1f& labels) {
+std::vector<Polyline> bordersIn(const cv::Mat1f& labels, std::optional<int> higher) {
   // Each pixel stands for its lower right corner.
   cv::Mat1f highest;
   cv::Mat1f lowest;
   cv::dilate(labels, highest, cv::Mat1b::ones(2, 2), {0, 0});
   cv::erode(labels, lowest, cv::Mat1b::ones(2, 2), {0, 0});
-  std::vector<Polyline> lines = centreLinesOf(highest != lowest);
+  const cv::Mat1b borders = highest != lowest;
+  std::vector<Polyline> lines = centreLinesOf(higher ? cv::Mat1b(borders & (highest == *higher)) : borders);
   for (Polyline& line : lines) {
     line = tidied(transformed(std::move(line), 1, {0.5, 0.5}));
   }

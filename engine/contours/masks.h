@@ -1,6 +1,7 @@
 // From curves to pixels and back.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/core/curve.h"
@@ -22,7 +23,7 @@ void drawLine(cv::Mat1b& mask, const Polyline& line, int width, uchar value);
 // Whether most of the non-zero pixels lie in blobs, which are too thick or too round to be strokes.
 [[nodiscard]] bool isFilled(const cv::Mat1b& mask);
 
-// The lines between pixels of different values.
-[[nodiscard]] std::vector<Polyline> bordersIn(const cv::Mat1f& labels);
+// The lines between pixels of different values; or only those where `higher` meets a lower one.
+[[nodiscard]] std::vector<Polyline> bordersIn(const cv::Mat1f& labels, std::optional<int> higher = {});
 
 }  // namespace limn
