@@ -7,13 +7,14 @@
 #include "app/formats/files.h"
 #include "app/images/qt_image.h"
 #include "app/images/tiff_image.h"
+#include "app/images/translucent.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
 // Pages side by side as channels.
-class Slice final : public TileSource {
+class Slice final : public TileSource, public Translucent {
  public:
   Slice(std::vector<int> pages, cv::Size size, int channels, ImageFile::OpenPage openPage)
       : numbers_(std::move(pages)), size_(size), channels_(channels), openPage_(std::move(openPage)) {}
@@ -31,6 +32,10 @@ class Slice final : public TileSource {
     cv::merge(planes, pixels);
     CV_Assert(pixels.channels() == channels_);
     return pixels;
+  }
+
+  [[nodiscard]] Pixels readUnblended(const cv::Rect& window) const override {
+    return numbers_.size() == 1 ? unblended(*pages().front(), window) : Pixels{read(window), {}};
   }
 
  private:

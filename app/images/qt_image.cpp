@@ -11,6 +11,7 @@
 #include "app/images/exif.h"
 #include "app/images/image_file.h"
 #include "app/images/pnm.h"
+#include "app/images/translucent.h"
 
 namespace limn {
 namespace {
@@ -58,14 +59,18 @@ bool isGrey(const cv::Mat_<cv::Vec<Sample, 4>>& pixels) {
                      [](const auto& pixel) { return pixel[0] == pixel[1] && pixel[1] == pixel[2]; });
 }
 
+// Grey, so that both black and white drawings on a clear ground keep their edges.
+constexpr int kBackdrop = 128;
+
+bool isDeep(const QImage& image) { return image.depth() > 32 || image.format() == QImage::Format_Grayscale16; }
+
 cv::Mat pixelsOf(QImage image) {
-  const bool deep = image.depth() > 32 || image.format() == QImage::Format_Grayscale16;
+  const bool deep = isDeep(image);
   if (image.hasAlphaChannel()) {
-    // Grey, so that both black and white drawings on a clear ground keep their edges.
     image.convertTo(deep ? QImage::Format_RGBA64_Premultiplied : QImage::Format_ARGB32_Premultiplied);
     QPainter painter(&image);
     painter.setCompositionMode(QPainter::CompositionMode_DestinationOver);
-    painter.fillRect(image.rect(), QColor(128, 128, 128));
+    painter.fillRect(image.rect(), QColor(kBackdrop, kBackdrop, kBackdrop));
   }
   if (image.format() == QImage::Format_Grayscale8 || image.format() == QImage::Format_Grayscale16) {
     return viewOf(image, deep ? CV_16UC1 : CV_8UC1).clone();
@@ -77,30 +82,46 @@ cv::Mat pixelsOf(QImage image) {
   return pixels;
 }
 
-// On a map, what is transparent was not surveyed.
-cv::Mat1b transparentIn(const QImage& image) {
+cv::Mat1b alphaOf(const QImage& image) {
   QImage alpha = image.convertToFormat(QImage::Format_Alpha8);
-  return viewOf(alpha, CV_8UC1) < 255;
+  return viewOf(alpha, CV_8UC1).clone();
 }
 
-class DecodedImage final : public TileSource {
+class DecodedImage final : public TileSource, public Translucent {
  public:
   DecodedImage(QImage image, Orientation orientation, bool isMap)
-      : noData_(isMap && image.hasAlphaChannel() ? orientation.turnedUpright(transparentIn(image)) : cv::Mat()),
+      : isMap_(isMap),
+        backdrop_(isDeep(image) ? 257 * kBackdrop : kBackdrop),
+        alpha_(image.hasAlphaChannel() ? orientation.turnedUpright(alphaOf(image)) : cv::Mat()),
         pixels_(orientation.turnedUpright(pixelsOf(std::move(image)))) {}
 
   [[nodiscard]] cv::Size size() const override { return pixels_.size(); }
   [[nodiscard]] int channels() const override { return pixels_.channels(); }
   [[nodiscard]] cv::Mat read(const cv::Rect& window) const override {
     cv::Mat floats = pixels_.read(window);
-    if (!noData_.empty()) {
-      markNoData(floats, noData_(window));
+    // On a map, what is transparent was not surveyed.
+    if (isMap_ && !alpha_.empty()) {
+      markNoData(floats, alpha_(window) < 255);
     }
     return floats;
   }
 
+  [[nodiscard]] Pixels readUnblended(const cv::Rect& window) const override {
+    Pixels found{pixels_.read(window), {}};
+    if (!alpha_.empty()) {
+      alpha_(window).convertTo(found.opacity, CV_32F, 1.0 / 255);
+      cv::Mat shares;
+      cv::merge(std::vector<cv::Mat>(channels(), cv::max(found.opacity, 1e-3)), shares);
+      found.colours = (found.colours - cv::Scalar::all(backdrop_)) / shares + cv::Scalar::all(backdrop_);
+      found.colours = cv::min(cv::max(found.colours, 0), backdrop_ / kBackdrop * 255);
+    }
+    return found;
+  }
+
  private:
-  cv::Mat1b noData_;
+  bool isMap_;
+  double backdrop_;
+  cv::Mat1b alpha_;
   MemorySource pixels_;
 };
 

@@ -7,12 +7,21 @@
 #include "app/images/gdal.h"
 #include "app/images/ome.h"
 #include "app/images/tiff_directory.h"
+#include "app/images/translucent.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
-class TiffPage final : public TileSource {
+double fullScaleOf(GDALRasterBand& band) {
+  const char* bits = band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
+  const GDALDataType type = band.GetRasterDataType();
+  return GDALDataTypeIsFloating(type) != 0
+             ? 1
+             : std::exp2(bits != nullptr ? std::stoi(bits) : GDALGetDataTypeSizeBits(type)) - 1;
+}
+
+class TiffPage final : public TileSource, public Translucent {
  public:
   TiffPage(const TiffPlace& place, SideFiles files, Orientation orientation, bool usesPalette)
       : path_(place.path), files_(std::move(files)), orientation_(orientation) {
@@ -27,15 +36,13 @@ class TiffPage final : public TileSource {
     for (GDALRasterBand* band : dataset_->GetBands()) {
       if (band->GetColorInterpretation() != GCI_AlphaBand || bands_.empty()) {
         bands_.push_back(band->GetBand());
+      } else {
+        alpha_ = band;
       }
     }
     GDALRasterBand& first = *dataset_->GetRasterBand(1);
     if (dataset_->GetMetadataItem("MINISWHITE", "IMAGE_STRUCTURE") != nullptr) {
-      const char* bits = first.GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
-      const GDALDataType type = first.GetRasterDataType();
-      white_ = GDALDataTypeIsFloating(type) != 0
-                   ? 1
-                   : std::exp2(bits != nullptr ? std::stoi(bits) : GDALGetDataTypeSizeBits(type)) - 1;
+      white_ = fullScaleOf(first);
     } else if (const GDALColorTable* table = first.GetColorTable()) {
       for (int i = 0; i < table->GetColorEntryCount() && usesPalette; ++i) {
         const GDALColorEntry& entry = *table->GetColorEntry(i);
@@ -68,7 +75,27 @@ class TiffPage final : public TileSource {
     return blockMirroring_ == Orientation() && hasOverview(factor) ? readUpright(window, factor) : cv::Mat();
   }
 
+  [[nodiscard]] Pixels readUnblended(const cv::Rect& window) const override {
+    return {read(window), alpha_ != nullptr ? orientation_.turnedUpright(readOpacity(storedBoxOf(window))) : cv::Mat()};
+  }
+
  private:
+  [[nodiscard]] cv::Rect storedBoxOf(const cv::Rect& window) const {
+    const cv::Matx33d toStored = orientation_.toStored(size());
+    return {mapped(window.tl(), toStored), mapped(window.br(), toStored)};
+  }
+
+  [[nodiscard]] cv::Mat1f readOpacity(const cv::Rect& box) const {
+    const std::scoped_lock lock(mutex_);
+    const GdalScope scope(files_);
+    cv::Mat1f alpha(box.size());
+    if (alpha_->RasterIO(GF_Read, box.x, box.y, box.width, box.height, alpha.data, box.width, box.height, GDT_Float32,
+                         0, 0, nullptr) != CE_None) {
+      throw damagedImage(path_, GdalScope::lastError());
+    }
+    return alpha / fullScaleOf(*alpha_);
+  }
+
   [[nodiscard]] cv::Size storedSize() const { return {dataset_->GetRasterXSize(), dataset_->GetRasterYSize()}; }
 
   [[nodiscard]] bool hasOverview(int factor) const {
@@ -85,8 +112,7 @@ class TiffPage final : public TileSource {
   }
 
   [[nodiscard]] cv::Mat readUpright(const cv::Rect& window, int factor) const {
-    const cv::Matx33d toStored = orientation_.toStored(size());
-    const cv::Rect box(mapped(window.tl(), toStored), mapped(window.br(), toStored));
+    const cv::Rect box = storedBoxOf(window);
     return orientation_.turnedUpright(blockMirroring_ == Orientation()
                                           ? readStored(box, {divideUp(box.width, factor), divideUp(box.height, factor)})
                                           : readUnmirrored(box));
@@ -162,6 +188,7 @@ class TiffPage final : public TileSource {
   Orientation blockMirroring_;
   cv::Size block_;
   std::vector<int> bands_;
+  GDALRasterBand* alpha_ = nullptr;
   std::vector<cv::Vec3f> palette_;
   double white_ = 0;  // Set if zero is white.
   bool isSignedByte_ = false;
