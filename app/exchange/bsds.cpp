@@ -6,6 +6,7 @@
 
 #include "app/exchange/readers.h"
 #include "app/exchange/writers.h"
+#include "app/formats/gzip.h"
 #include "engine/contours/masks.h"
 
 namespace limn {
@@ -33,11 +34,12 @@ bool isWhole(const QByteArray& bytes) {
                     : qFromBigEndian<quint32>(&bytes.data()[offset]);
   };
   qsizetype start = kHeader;
+  qsizetype unpacked = 0;
   for (; start + 8 <= bytes.size(); start += 8 + qsizetype{wordAt(start + 4)}) {
-    // Qt wants a guess at the size in front.
-    if (wordAt(start) == kCompressed &&
-        qUncompress(QByteArray::fromHex("00100000") + bytes.mid(start + 8, wordAt(start + 4))).isEmpty()) {
-      return false;
+    if (wordAt(start) == kCompressed) {
+      unpacked += inflated(bytes.mid(start + 8, wordAt(start + 4)), kMostImportedMegabytes).size();
+      require(unpacked >> 20 < kMostImportedMegabytes,
+              FileError::tr("unpacked, it is over the limit of %1 MB").arg(kMostImportedMegabytes));
     }
   }
   return start == bytes.size();

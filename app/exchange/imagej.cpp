@@ -1,8 +1,10 @@
 // ImageJ's .roi files, in the frame of the stored pixels, since ImageJ applies no orientation.
+#include <QRegularExpression>
 #include <QStringDecoder>
 #include <QStringEncoder>
 #include <QtEndian>
 
+#include "app/exchange/paths.h"
 #include "app/exchange/readers.h"
 #include "app/exchange/writers.h"
 #include "app/formats/geojson.h"
@@ -32,7 +34,7 @@ enum Field {
   Points = 64
 };
 // and in the second one.
-enum SecondField { Depth = 8, Time = 12, NameAt = 16, PropertiesAt = 40, SecondHeaderSize = 64 };
+enum SecondField { Depth = 8, Time = 12, NameAt = 16, Group = 30, PropertiesAt = 40, SecondHeaderSize = 64 };
 enum class Kind : quint8 { Polygon, Rectangle, Oval, Line, FreeLine, Polyline, None, Freehand, Traced, Angle, Points };
 
 constexpr int kVersion = 228;
@@ -169,16 +171,46 @@ Polyline pointsIn(const RoiBytes& bytes, Kind kind) {
   return points;
 }
 
-int sliceIn(const RoiBytes& bytes, qint64 second, const ImageFile& image, std::optional<Stacking> chosen) {
+// A list of floats: each segment's type, as in Java's PathIterator, and then its points.
+std::vector<Polyline> outlinesOfComposite(const RoiBytes& bytes) {
+  constexpr int kClose = 4;
+  const RoiBytes floats(bytes.part(Points, 4LL * bytes.at<qint32>(ShapeSize)).toByteArray());
+  PathBuilder path;
+  for (qint64 offset = 0; offset < floats.all().size();) {
+    const auto type = floats.at<float>(std::exchange(offset, offset + 4));
+    require(type >= 0 && type <= kClose, FileError::tr("a .roi file is damaged or truncated"));
+    if (type == kClose) {
+      path.close();
+      continue;
+    }
+    Polyline points(std::max(static_cast<int>(type), 1));  // A move has one, and a line or curve its degree.
+    for (Point& point : points) {
+      point = {floats.at<float>(offset), floats.at<float>(offset + 4)};
+      offset += 8;
+    }
+    type == 0 ? path.moveTo(points.front()) : path.curveTo(points);
+  }
+  return std::move(path).lines();
+}
+
+// The ROI Manager names a shape on a stack PAGE-Y-X, and goes by that if the shape holds no position.
+int pageIn(const QString& name) {
+  static const QRegularExpression kName(R"(^(?|(\d{4})-.{4}-.{4}|(\d{5})-.{5}-.{5}|(\d{6})-.{6}-.{6}))");
+  return kName.match(name).captured(1).toInt();
+}
+
+int sliceIn(const RoiBytes& bytes, const QString& name, const ImageFile& image, std::optional<Stacking> chosen) {
   const auto numberAt = [&bytes](qint64 offset) { return std::clamp(bytes.at<qint32>(offset), 0, kMostPages); };
   if (image.sliceCount(chosen) == 1) {
     return Shapes::kNoSlice;
   }
+  const qint64 second = bytes.at<qint32>(SecondHeader);
   if (second > 0 && numberAt(second + Depth) + numberAt(second + Time) > 0) {
-    return image.acquisition.sliceAt(std::max(numberAt(second + Depth) - 1, 0),
-                                     std::max(numberAt(second + Time) - 1, 0));
+    return sliceAt(std::max(numberAt(second + Depth) - 1, 0), std::max(numberAt(second + Time) - 1, 0), image, chosen);
   }
-  return numberAt(Page) > 0 ? image.stacking(chosen).sliceOf(numberAt(Page) - 1) : Shapes::kNoSlice;
+  int page = numberAt(Page) > 0 ? numberAt(Page) : pageIn(QFileInfo(name).completeBaseName());
+  page = page == 0 && second > 0 ? pageIn(bytes.textAt(second + NameAt)) : page;
+  return page > 0 ? image.stacking(chosen).sliceOf(page - 1) : Shapes::kNoSlice;
 }
 
 }  // namespace
@@ -222,32 +254,38 @@ void writeRegionRoiSet(Export& job) {
   writeRois(job, std::move(rois));
 }
 
-void readRoi(const QByteArray& file, const ImageFile& image, std::optional<Stacking> stacking, Shapes& shapes) {
+void readRoi(const QString& name, const QByteArray& file, const ImageFile& image, std::optional<Stacking> stacking,
+             Shapes& shapes) {
   require(file.startsWith("Iout"), FileError::tr("this is not an ImageJ .roi file"));
   const RoiBytes bytes(file);
   const auto kind = static_cast<Kind>(bytes.at<quint8>(Type));
+  const bool isComposite = bytes.at<qint32>(ShapeSize) > 0;
   const bool isArea = kind == Kind::Polygon || kind == Kind::Freehand || kind == Kind::Traced;
   const bool isLine = kind == Kind::Line || kind == Kind::FreeLine || kind == Kind::Polyline || kind == Kind::Angle;
-  if (bytes.at<qint32>(ShapeSize) > 0 || (!isArea && !isLine)) {
-    ++shapes.skipped[bytes.at<qint32>(ShapeSize) > 0 ? FileError::tr("composite shapes")
-                     : kind == Kind::Points          ? FileError::tr("points")
-                                                     : FileError::tr("rectangles and ovals")];
+  if (!isComposite && !isArea && !isLine) {
+    ++shapes.skipped[kind == Kind::Points ? FileError::tr("points") : FileError::tr("rectangles and ovals")];
     return;
   }
   if ((bytes.at<quint16>(Options) & kSpline) != 0) {
     shapes.notes << FileError::tr("Splines were taken as straight lines through their control points.");
   }
-  const qint64 second = bytes.at<qint32>(SecondHeader);
   QHash<QString, QString> properties;
-  if (second > 0 && second + PropertiesAt + 8 <= file.size()) {
+  if (const qint64 second = bytes.at<qint32>(SecondHeader); second > 0 && second + PropertiesAt + 8 <= file.size()) {
+    // The file holds a group's number, but its name is among ImageJ's preferences.
+    if (const int group = bytes.at<quint8>(second + Group); group > 0) {
+      properties["class"] = QString("group %1").arg(group);
+    }
     for (const QString& line : bytes.textAt(second + PropertiesAt).split('\n')) {
       properties[line.section(": ", 0, 0)] = line.section(": ", 1);
     }
   }
-  const Polyline stored = transformed(pointsIn(bytes, kind), 1, isArea ? Point() : kLineShift);
-  shapes.add(mapped(stored, image.orientation.toStored(image.size).inv()), isArea, javaUnescaped(properties["class"]),
-             sliceIn(bytes, second, image, stacking), properties["state"],
-             properties.value("probability", "1").toDouble());
+  const int slice = sliceIn(bytes, name, image, stacking);
+  for (const Polyline& stored :
+       isComposite ? outlinesOfComposite(bytes)
+                   : std::vector<Polyline>{transformed(pointsIn(bytes, kind), 1, isArea ? Point() : kLineShift)}) {
+    shapes.add(mapped(stored, image.orientation.toStored(image.size).inv()), isArea, javaUnescaped(properties["class"]),
+               slice, properties["state"], properties.value("probability", "1").toDouble());
+  }
 }
 
 }  // namespace limn

@@ -1,10 +1,14 @@
 #include "app/exchange/import.h"
 
 #include <QDir>
+#include <QMimeDatabase>
 
 #include "app/exchange/readers.h"
+#include "app/exchange/xml.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
+#include "app/formats/file_type.h"
+#include "app/formats/gzip.h"
 #include "app/formats/json.h"
 #include "app/formats/zip.h"
 #include "engine/core/numbers.h"
@@ -12,81 +16,194 @@
 namespace limn {
 namespace {
 
-Shapes fromMasks(const QString& path, const ImageFile& image) {
-  const std::shared_ptr<const ImageFile> masks = openImage(path);
-  require(masks->size == image.size, otherSize(masks->size, image.size));
-  Shapes shapes;
-  for (int slice = 0; slice < masks->sliceCount(); ++slice) {
-    readMask(*masks->slice(slice), masks->sliceCount() > 1 ? slice : Shapes::kNoSlice, shapes);
-    shapes.knownSlices.insert(slice);
-  }
-  return shapes;
+Error notRead(const QString& type) {
+  return Error{FileError::tr("this type of file cannot be imported: %1").arg(type).toStdString()};
 }
 
-Shapes fromBsds(const QString& path, const ImageFile& image) {
-  const std::vector<cv::Mat1b> people = readBsds(path);
-  require(people.front().size() == image.size, otherSize(people.front().size(), image.size));
-  Shapes shapes;
-  readMask(MemorySource(people.front()), Shapes::kNoSlice, shapes);
-  shapes.skipped[FileError::tr("people after the first")] = countOf(people) - 1;
-  return shapes;
+QString suffixOf(const QString& name) { return QFileInfo(name).suffix().toLower(); }
+
+// Empty if it may be labelme's or GeoJSON.
+QString foreignTypeOf(const QJsonObject& json) {
+  return json["format"] == "limn-model"                            ? FileError::tr("Limn model")
+         : json.contains("images") && json.contains("annotations") ? FileError::tr("COCO annotations")
+         : json["type"] == "Topology"                              ? FileError::tr("TopoJSON")
+         : json.contains("geometryType")                           ? FileError::tr("Esri JSON")
+         : json.contains("_via_img_metadata")                      ? FileError::tr("VGG Image Annotator project")
+                                                                   : QString();
 }
 
-// ImageJ's, or CVAT's.
-Shapes fromZip(const QString& path, const ImageFile& image, const ImportOptions& options) {
-  const ZipReader zip(path, kMostImportedMegabytes);
-  const QStringList names = zip.names();
-  if (const qsizetype index = names.indexOf("annotations.xml"); index >= 0) {
-    return readCvat(zip.contentsOf(index), image);
-  }
-  Shapes shapes;
-  int count = 0;
-  for (qsizetype index = 0; index < names.size(); ++index) {
-    // macOS adds a hidden twin of each file.
-    if (names[index].endsWith(".roi", Qt::CaseInsensitive) && !names[index].section('/', -1).startsWith("._")) {
-      readRoi(zip.contentsOf(index), image, options.stacking, shapes);
-      ++count;
+QString foreignTypeOf(const QString& xmlRoot) {
+  static const QHash<QString, const char*> kTypes{
+      {"annotation", QT_TRANSLATE_NOOP("FileError", "Pascal VOC or LabelMe XML")},
+      {"Annotations", QT_TRANSLATE_NOOP("FileError", "Aperio ImageScope XML")},
+      {"ASAP_Annotations", QT_TRANSLATE_NOOP("FileError", "ASAP XML")},
+      {"kml", QT_TRANSLATE_NOOP("FileError", "KML")},
+      {"gpx", QT_TRANSLATE_NOOP("FileError", "GPX")},
+      {"html", QT_TRANSLATE_NOOP("FileError", "HTML")}};
+  return kTypes.contains(xmlRoot) ? FileError::tr(kTypes[xmlRoot])
+                                  : FileError::tr("XML of <%1>, which is neither CVAT's nor SVG").arg(xmlRoot.left(40));
+}
+
+// Finds the reader for one file.
+class Importer {
+ public:
+  Importer(const QString& path, const ImageFile& image, const ImportOptions& options)
+      : path_(path), image_(image), options_(options) {}
+
+  [[nodiscard]] Imported run() const {
+    QFile file(path_);
+    openForReading(file);
+    const QByteArray head = file.read(kHeadBytes);
+    const QString suffix = suffixOf(path_);
+    require(suffix != "csv", FileError::tr("a CSV table can be exported, but not imported"));
+    if (head.startsWith("PK")) {
+      return fromZip(head);
     }
+    if (head.startsWith("\x1f\x8b")) {
+      return fromBytes(suffix == "gz" ? path_.chopped(3) : path_,
+                       inflated(readWhole(path_, kMostImportedMegabytes), kMostImportedMegabytes));
+    }
+    if (suffix == "gpkg" || suffix == "shp" || suffix == "dxf") {
+      return placed(readGisLayers(path_));
+    }
+    if (suffix == "mat") {
+      return placed(fromBsds());
+    }
+    if (startsLikeJson(head) && suffix != "txt") {
+      return fromJson(JsonFile(path_));
+    }
+    if (isText(path_, head) || head.startsWith("Iout")) {
+      return fromBytes(path_, readWhole(path_, kMostImportedMegabytes));
+    }
+    if (isImage(suffix, head)) {
+      const std::shared_ptr<const ImageFile> masks = openImage(path_);
+      require(masks->size == image_.size, otherSize(masks->size, image_.size));
+      return placed(readMasks(*masks));
+    }
+    throw notRead(typeNameOf(path_, head));
   }
-  require(count > 0, FileError::tr("the archive holds neither ImageJ's .roi files nor CVAT's annotations.xml"));
-  return shapes;
-}
 
-Imported fromJson(const QString& path, const ImageFile& image, const ImportOptions& options) {
-  const JsonFile file(path);
-  if (!isAnnotation(file)) {
-    return placedOn(image, file.root().contains("shapes") ? readLabelme(file, image) : readGeoJson(file), path,
-                    options);
+ private:
+  static bool isXml(const QByteArray& bytes) { return textOf(bytes.left(kHeadBytes), '<').trimmed().startsWith('<'); }
+
+  static bool isPlainText(const QString& name, const QByteArray& bytes) {
+    return (suffixOf(name) == "txt" || suffixOf(name) == "tsv") && !textOf(bytes.left(kHeadBytes)).contains(QChar(0)) &&
+           !bytes.startsWith("%PDF") && !bytes.startsWith("{\\rtf");
   }
-  return {fittedTo(image, annotationIn(file, path), path)};
-}
+
+  static bool isText(const QString& name, const QByteArray& head) { return isXml(head) || isPlainText(name, head); }
+
+  static bool isImage(const QString& suffix, const QByteArray& head) {
+    return imageNamePatterns().contains("*." + suffix) ||
+           QMimeDatabase().mimeTypeForData(head).name().startsWith("image/");
+  }
+
+  [[nodiscard]] Imported placed(Shapes shapes) const { return placedOn(image_, std::move(shapes), path_, options_); }
+
+  // The formats that are read from memory, and so may come out of an archive.
+  [[nodiscard]] Imported fromBytes(const QString& name, QByteArray bytes) const {
+    if (bytes.startsWith("Iout")) {
+      Shapes shapes;
+      readRoi(name, bytes, image_, options_.stacking, shapes);
+      return placed(std::move(shapes));
+    }
+    if (startsLikeJson(bytes)) {
+      return fromJson(JsonFile(name, std::move(bytes)));
+    }
+    if (isXml(bytes)) {
+      QXmlStreamReader xml(bytes);
+      const QString root = enterRoot(xml);
+      if (root != "svg" && root != "annotations") {
+        throw notRead(foreignTypeOf(root));
+      }
+      return placed(root == "svg" ? readSvg(bytes, image_) : readCvat(bytes, image_));
+    }
+    if (isPlainText(name, bytes)) {
+      return placed(readFracPaq(textOf(bytes)));
+    }
+    throw notRead(FileError::tr("%1, compressed").arg(typeNameOf(name, bytes)));
+  }
+
+  [[nodiscard]] Imported fromJson(const JsonFile& file) const {
+    if (isAnnotation(file)) {
+      return {fittedTo(image_, annotationIn(file, path_), path_)};
+    }
+    if (const QString type = foreignTypeOf(file.root()); !type.isEmpty()) {
+      throw notRead(type);
+    }
+    return placed(file.root().contains("shapes") ? readLabelme(file, image_)
+                                                 : readGeoJson(file, image_, options_.stacking));
+  }
+
+  [[nodiscard]] Shapes fromBsds() const {
+    const std::vector<cv::Mat1b> people = readBsds(path_);
+    require(people.front().size() == image_.size, otherSize(people.front().size(), image_.size));
+    Shapes shapes;
+    readMask(MemorySource(people.front()), Shapes::kNoSlice, shapes);
+    shapes.skipped[FileError::tr("people after the first")] = countOf(people) - 1;
+    return shapes;
+  }
+
+  // ImageJ's, CVAT's or QuPath's.
+  [[nodiscard]] Imported fromZip(const QByteArray& head) const {
+    if (!QStringList{"zip", "json", "geojson", "xml", "roi", ""}.contains(suffixOf(path_))) {
+      throw notRead(typeNameOf(path_, head));
+    }
+    const ZipReader zip(path_, kMostImportedMegabytes);
+    const QStringList names = zip.names();
+    const auto entriesLike = [&names](const std::function<bool(const QFileInfo&)>& fits) {
+      std::vector<qsizetype> found;
+      for (qsizetype index = 0; index < names.size(); ++index) {
+        // macOS adds a hidden twin of each file.
+        if (const QFileInfo entry(names[index]); !entry.fileName().startsWith("._") && fits(entry)) {
+          found.push_back(index);
+        }
+      }
+      return found;
+    };
+    const auto isMarks = [](const QFileInfo& entry) {
+      return QStringList{"geojson", "json", "svg"}.contains(entry.suffix().toLower());
+    };
+    std::vector<qsizetype> found =
+        entriesLike([](const QFileInfo& entry) { return entry.fileName() == "annotations.xml"; });
+    if (const auto rois = entriesLike([](const QFileInfo& entry) { return entry.suffix().toLower() == "roi"; });
+        found.empty() && !rois.empty()) {
+      Shapes shapes;
+      for (const qsizetype index : rois) {
+        readRoi(names[index], zip.contentsOf(index), image_, options_.stacking, shapes);
+      }
+      shapes.keepClassesIf(1);
+      return placed(std::move(shapes));
+    }
+    found = found.empty() ? entriesLike(isMarks) : found;
+    require(!found.empty(), FileError::tr("the archive holds no .roi files, annotations.xml or GeoJSON; if it holds "
+                                          "masks or a GIS layer, unpack it first"));
+    if (const QFileInfo image(image_.path); found.size() > 1) {
+      found = entriesLike([&](const QFileInfo& entry) {
+        return isMarks(entry) &&
+               QStringList{image.fileName(), image.completeBaseName()}.contains(entry.completeBaseName());
+      });
+      require(found.size() == 1,
+              FileError::tr("the archive holds several files of marks, and not just one is named after %1; unpack it")
+                  .arg(image.fileName()));
+    }
+    return fromBytes(names[found.front()], zip.contentsOf(found.front()));
+  }
+
+  const QString& path_;
+  const ImageFile& image_;
+  const ImportOptions& options_;
+};
 
 }  // namespace
 
 Imported importMarks(const QString& path, const ImageFile& image, const ImportOptions& options) {
-  return naming(path, [&] {
-    const QString suffix = QFileInfo(path).suffix().toLower();
-    require(suffix != "csv" && suffix != "svg", FileError::tr("this format can be exported, but not imported"));
-    Shapes shapes;
-    if (suffix == "mat" || imageNamePatterns().contains("*." + suffix)) {
-      shapes = suffix == "mat" ? fromBsds(path, image) : fromMasks(path, image);
-    } else if (suffix == "gpkg" || suffix == "shp" || suffix == "dxf") {
-      shapes = readGisLayers(path);
-    } else if (suffix == "xml") {
-      shapes = readCvat(readWhole(path, kMostImportedMegabytes), image);
-    } else if (suffix == "zip") {
-      shapes = fromZip(path, image, options);
-    } else if (suffix == "roi") {
-      readRoi(readWhole(path, kMostImportedMegabytes), image, options.stacking, shapes);
-    } else {
-      return fromJson(path, image, options);
-    }
-    return placedOn(image, std::move(shapes), path, options);
-  });
+  return naming(path, [&] { return Importer(path, image, options).run(); });
 }
 
 QStringList importNamePatterns() {
-  return QStringList{"*.json", "*.geojson", "*.gpkg", "*.shp", "*.dxf", "*.xml", "*.zip", "*.roi", "*.mat"} +
+  return QStringList{"*.json", "*.geojson", "*.gz",  "*.gpkg", "*.shp", "*.dxf",
+                     "*.svg",  "*.txt",     "*.xml", "*.zip",  "*.roi", "*.mat"} +
          imageNamePatterns();
 }
 

@@ -1,4 +1,4 @@
-// Reading marks, annotations and other programs' work onto an image. docs/formats.md describes how.
+// Reading marks, annotations and other programs' work onto an image. docs/exchange.md describes how.
 #pragma once
 
 #include <set>
@@ -30,7 +30,7 @@ class UnclearCoordinates : public FileError {
   using FileError::FileError;
 };
 
-// By the name's ending; what has none of the others' is read as JSON. Throws FileError.
+// By the contents, except that GIS layers, MAT files and FracPaQ's text go by the name's ending. Throws FileError.
 [[nodiscard]] Imported importMarks(const QString& path, const ImageFile& image, const ImportOptions& options = {});
 
 // Such as "*.geojson".

@@ -1,9 +1,30 @@
+#include <QBuffer>
+#include <QImageReader>
 
 #include "app/exchange/readers.h"
 #include "app/exchange/writers.h"
 #include "app/formats/geojson.h"
+#include "app/images/qt_image.h"
 
 namespace limn {
+namespace {
+
+// A PNG in base64, of the box whose top-left pixel is under the first point.
+void addBrushMask(const QJsonObject& shape, BrushMasks& masks, Shapes& shapes) {
+  QByteArray png = QByteArray::fromBase64(textIn(shape, "mask").toLatin1());
+  QBuffer buffer(&png);
+  QImageReader reader(&buffer, "png");
+  reader.setAutoDetectImageFormat(false);
+  const QString damaged = FileError::tr("a shape of the type mask holds no whole PNG");
+  require(reader.size().isValid(), damaged);
+  masks.admit({reader.size().width(), reader.size().height()});
+  QImage pixels = reader.read().convertToFormat(QImage::Format_Grayscale8);
+  require(!pixels.isNull(), damaged);
+  masks.add(viewOf(pixels, CV_8UC1), pixelAt(boundsOf(lineOf(shape["points"])).tl()),
+            QString::fromStdString(labelIn(shape)), shapes);
+}
+
+}  // namespace
 
 void writeLabelme(Export& job) {
   QByteArrayList shapes;
@@ -33,12 +54,15 @@ Shapes readLabelme(const JsonFile& file, const ImageFile& image) {
   require(size == image.size, otherSize(size, image.size));
   require(root["shapes"].isArray(), FileError::tr("\"shapes\" must be a list"));
   Shapes shapes;
+  BrushMasks masks(image.size);
   for (const auto& entry : root["shapes"].toArray()) {
     const QJsonObject shape = entry.toObject();
     if (const QString type = textIn(shape, "shape_type", "polygon");
         type == "polygon" || type == "linestrip" || type == "line") {
       shapes.add(lineOf(shape["points"]), type == "polygon", QString::fromStdString(labelIn(shape)), Shapes::kNoSlice,
                  shape["limn"]["state"].toString(), shape["limn"]["probability"].toDouble(1));
+    } else if (type == "mask") {
+      addBrushMask(shape, masks, shapes);
     } else {
       ++shapes.skipped[type];
     }

@@ -1,104 +1,116 @@
-#include <map>
+// Masks as image files, and as the brush shapes of other programs.
 #include <opencv2/core.hpp>
 
 #include "app/exchange/readers.h"
+#include "app/images/translucent.h"
 #include "engine/contours/masks.h"
-#include "engine/core/numbers.h"
+#include "engine/masks/tracing.h"
 
 namespace limn {
 namespace {
 
-constexpr size_t kMostCountedValues = 100'000;
-constexpr int kStripPixels = 1 << 20;
-
-// One number for each colour.
-cv::Mat1f valuesOf(const TileSource& mask) {
-  cv::Mat1f values(mask.size());
-  const int rows = divideUp(kStripPixels, values.cols);
-  const cv::Mat1f weights =
-      mask.channels() == 3 ? cv::Mat1f(cv::Matx13f(65536, 256, 1)) : cv::Mat1f(1, mask.channels(), 1.0F);
-  for (int y = 0; y < values.rows; y += rows) {
-    const cv::Rect strip = cv::Rect(0, y, values.cols, rows) & mask.bounds();
-    cv::transform(mask.read(strip), values(strip), weights);
-  }
+// Channels that are not red, green and blue add up to a grey.
+cv::Mat4f coloursIn(const TileSource& mask, const cv::Rect& window) {
+  auto [values, opacity] = unblended(mask, window);
   cv::patchNaNs(values);
-  return values;
+  if (values.channels() != 3) {
+    cv::Mat1f grey;
+    cv::transform(values, grey, cv::Mat1f(1, values.channels(), 1.0F));
+    cv::merge(std::vector<cv::Mat>(3, grey), values);
+  }
+  cv::Mat4f colours;
+  cv::merge(std::vector<cv::Mat>{values, opacity.empty() ? cv::Mat1f(window.size(), 1.0F) : opacity}, colours);
+  return colours;
 }
 
-// What a mask holds, whichever way it was saved.
-struct Contents {
-  explicit Contents(const TileSource& mask) : values(valuesOf(mask)) {
-    double runs = 1;
-    for (float *first = values[0], *end = first + values.total(); first != end && counts.size() < kMostCountedValues;
-         ++runs) {
-      float* last = std::find_if(first, end, [first](float value) { return value != *first; });
-      counts[*first] += static_cast<double>(last - first);
-      first = last;
-    }
-    const auto commonest = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-    const float background = commonest->first;
-    const double others = static_cast<double>(values.total()) - commonest->second;
-    counts.erase(commonest);
-    const bool hasFlatRegions = others > 4 * runs && counts.size() + 1 < kMostCountedValues;
-    // Smoothed or compressed lines have many values, each in small patches.
-    if (countOf(counts) > kMostClasses && !hasFlatRegions) {
-      const cv::Mat1f distances = cv::abs(values - background);
-      lines = distances > cv::norm(distances, cv::NORM_INF) / 2;
-      require(2.0 * cv::countNonZero(distances > cv::norm(distances, cv::NORM_INF) / 16) <
-                  static_cast<double>(values.total()),
-              FileError::tr("this is a picture, not a mask: it has no plain background"));
-      counts = {{255.0F, 0}};
-      lines.convertTo(values, CV_32F);
-    } else {
-      lines = values != background;
-    }
-    hasRegions = countOf(counts) > kMostClasses || isFilled(lines);
+Inks inksOf(const TileSource& mask) {
+  std::optional<Inks> inks = inksIn(mask.size(), [&mask](const cv::Rect& window) { return coloursIn(mask, window); });
+  if (!inks) {
+    throw Error(FileError::tr("this is a picture, not a mask: it has no plain background").toStdString());
   }
+  return std::move(*inks);
+}
 
-  cv::Mat1f values;
-  std::map<float, double> counts;  // Of all but the background.
-  cv::Mat1b lines;
-  bool hasRegions;
-};
+QColor colourOf(const Colour& ink) {
+  const float white = std::max({ink[0], ink[1], ink[2]}) > 255.5F ? 65535 : 255;
+  const auto byte = [white](float value) { return cvRound(255 * std::clamp(value / white, 0.0F, 1.0F)); };
+  return {byte(ink[0]), byte(ink[1]), byte(ink[2])};
+}
+
+// Names each class by its value or its colour.
+void addClasses(const TileSource& mask, int slice, Shapes& shapes) {
+  const Inks inks = inksOf(mask);
+  const TracedMask traced(inks, kMostClasses);
+  if (traced.hasRegions()) {
+    shapes.notes << FileError::tr("The mask holds filled regions, so their borders were taken.");
+  }
+  std::map<int, std::vector<Polyline>> lines = traced.lines();
+  std::multimap<std::array<float, 3>, int> inOrder;
+  for (const auto& [ink, own] : lines) {
+    inOrder.emplace(std::array{inks.palette[ink][0], inks.palette[ink][1], inks.palette[ink][2]}, ink);
+  }
+  const bool isColour =
+      std::ranges::any_of(inks.palette, [](const Colour& ink) { return ink[0] != ink[1] || ink[1] != ink[2]; });
+  for (const auto& [value, ink] : inOrder) {
+    const QColor colour = colourOf(inks.palette[ink]);
+    const QString label = ink == 0 ? QString() : isColour ? colour.name() : QString::number(value[0]);
+    shapes.colours[label.toStdString()] = isColour ? colour : QColor();
+    for (Polyline& line : lines[ink]) {
+      shapes.add(std::move(line), false, label, slice);
+    }
+  }
+}
 
 }  // namespace
 
 void readMask(const TileSource& mask, int slice, Shapes& shapes) {
-  const Contents contents(mask);
-  const auto add = [&](std::vector<Polyline> lines, const QString& label) {
-    for (Polyline& line : lines) {
-      shapes.add(std::move(line), false, label, slice);
-    }
-  };
-  if (contents.hasRegions) {
-    shapes.notes << FileError::tr("The mask holds filled regions, so their borders were taken.");
-    add(bordersIn(contents.values), {});
-    return;
-  }
-  // Classes are small numbers, or colours. Several greys are the soft rim of one line.
-  const bool isColour = mask.channels() == 3;
-  if (contents.counts.size() < 2 || (!isColour && contents.counts.rbegin()->first > kMostClasses)) {
-    add(centreLinesOf(contents.lines), {});
-    return;
-  }
-  for (const auto& [value, count] : contents.counts) {
-    const QColor colour(static_cast<QRgb>(std::clamp(value, 0.0F, 16777215.0F)));
-    const QString label = isColour ? colour.name() : QString::number(value);
-    shapes.colours[label.toStdString()] = isColour ? colour : QColor();
-    add(centreLinesOf(contents.values == value), label);
-  }
+  addClasses(mask, slice, shapes);
+  shapes.keepClassesIf(2);
 }
 
-cv::Mat1b edgePixelsOf(const TileSource& mask) {
-  const Contents contents(mask);
-  if (!contents.hasRegions) {
-    return contents.lines;
+Shapes readMasks(const ImageFile& masks) {
+  Shapes shapes;
+  for (int slice = 0; slice < masks.sliceCount(); ++slice) {
+    addClasses(*masks.slice(slice), masks.sliceCount() > 1 ? slice : Shapes::kNoSlice, shapes);
+    shapes.knownSlices.insert(slice);
   }
-  cv::Mat1b pixels(mask.size(), 0);
-  for (const Polyline& line : bordersIn(contents.values)) {
-    drawLine(pixels, line, 1, 255);
+  shapes.keepClassesIf(2);
+  return shapes;
+}
+
+cv::Mat1b edgePixelsOf(const TileSource& mask) { return TracedMask(inksOf(mask), kMostClasses).edgePixels(); }
+
+void BrushMasks::admit(cv::Size size) {
+  require(size.width > 0 && size.height > 0 && size.width <= image_.width + 1 && size.height <= image_.height + 1,
+          FileError::tr("a brush mask of %1 x %2 pixels does not fit the image").arg(size.width).arg(size.height));
+  megapixels_ += 1e-6 * size.width * size.height;
+  require(megapixels_ <= kMostMegapixels,
+          FileError::tr("its brush masks are over the limit of %1 megapixels").arg(kMostMegapixels));
+}
+
+std::vector<Polyline> BrushMasks::linesOf(const cv::Mat1b& mask, cv::Point corner) const {
+  // With ground around it, so that a region's outline closes, except along the image's border.
+  const cv::Rect box(corner, mask.size());
+  const cv::Rect frame = cv::Rect(box.tl() - cv::Point(2, 2), box.br() + cv::Point(2, 2)) & cv::Rect({}, image_);
+  const cv::Rect seen = box & frame;
+  if (seen.empty()) {
+    return {outlineOf(box)};  // To be counted as outside the image.
   }
-  return pixels;
+  cv::Mat1b pixels(frame.size(), 0);
+  pixels(seen - frame.tl()).setTo(1, mask(seen - corner));
+  std::vector<Polyline> lines = isFilled(pixels) ? bordersIn(cv::Mat1f(pixels)) : centreLinesOf(pixels);
+  for (Polyline& line : lines) {
+    line = rounded(transformed(std::move(line), 1, frame.tl()));
+  }
+  return lines;
+}
+
+void BrushMasks::add(const cv::Mat1b& mask, cv::Point corner, const QString& label, Shapes& shapes) const {
+  std::vector<Polyline> lines = linesOf(mask, corner);
+  shapes.skipped[FileError::tr("brush masks with no line in them")] += static_cast<int>(lines.empty());
+  for (Polyline& line : lines) {
+    shapes.add(std::move(line), false, label);
+  }
 }
 
 }  // namespace limn

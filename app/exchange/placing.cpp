@@ -147,6 +147,35 @@ void Shapes::add(Polyline points, bool isClosed, const QString& label, int slice
   }
 }
 
+std::set<std::string> Shapes::labels() const {
+  std::set<std::string> all;
+  std::ranges::transform(curves, std::inserter(all, all.end()), &Curve::label);
+  return all;
+}
+
+void Shapes::keepClassesIf(int fewest) {
+  const int count = countOf(labels());
+  if (count > kMostClasses) {
+    notes << FileError::tr("Its %1 labels are over the limit of %2 classes, so all curves are of one.")
+                 .arg(count)
+                 .arg(kMostClasses);
+  }
+  if (count < fewest || count > kMostClasses) {
+    colours.clear();
+    std::ranges::for_each(curves, [](Curve& curve) { curve.label = kDefaultLabel; });
+  }
+}
+
+int sliceAt(int depth, int time, const ImageFile& image, std::optional<Stacking> stacking) {
+  const Acquisition& own = image.acquisition;
+  const int count = image.sliceCount(stacking);
+  if (std::min(own.depths, own.times) > 1 && 1LL * own.depths * own.times == count) {
+    return depth < own.depths && time < own.times ? own.sliceAt(depth, time) : count;
+  }
+  // Programs disagree on whether the pages of a plain stack are depths or times.
+  return std::min(depth, time) == 0 ? std::max(depth, time) : count;
+}
+
 Imported placedOn(const ImageFile& image, Shapes shapes, const QString& path, const ImportOptions& options) {
   interpretationOf(shapes, image, path, options.coordinates).apply(linesIn(shapes.curves), image);
   Imported imported{.annotation = blankAnnotation(image), .notes = shapes.notes, .knownSlices = shapes.knownSlices};

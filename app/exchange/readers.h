@@ -27,17 +27,49 @@ struct Shapes {
   Curve* add(Polyline points, bool isClosed, const QString& label, int slice = kNoSlice);
   // The same with the state and the probability that one of Limn's exports gave it, if it did.
   void add(Polyline points, bool isClosed, const QString& label, int slice, const QString& state, double probability);
+
+  [[nodiscard]] std::set<std::string> labels() const;
+  // For labels that may be no classes, such as a mask's values: unless there are from `fewest` to the
+  // most that an annotation holds, all curves get the default class.
+  void keepClassesIf(int fewest);
 };
 
-[[nodiscard]] Shapes readGeoJson(const JsonFile& file);
+// The shapes that CVAT's and labelme's brushes paint, each a small mask of its own.
+class BrushMasks {
+ public:
+  explicit BrushMasks(cv::Size image) : image_(image) {}
+
+  // Call it before decoding one. Throws if it is larger than the image, or all together are over the limit.
+  void admit(cv::Size size);
+  // Adds a stroke's centre lines, or a region's borders.
+  void add(const cv::Mat1b& mask, cv::Point corner, const QString& label, Shapes& shapes) const;
+
+ private:
+  [[nodiscard]] std::vector<Polyline> linesOf(const cv::Mat1b& mask, cv::Point corner) const;
+
+  cv::Size image_;
+  double megapixels_ = 0;
+};
+
+// The slice at that depth and time, counted from 0. If the image has no such place, one past its last.
+[[nodiscard]] int sliceAt(int depth, int time, const ImageFile& image, std::optional<Stacking> stacking);
+
+[[nodiscard]] Shapes readGeoJson(const JsonFile& file, const ImageFile& image, std::optional<Stacking> stacking);
 [[nodiscard]] Shapes readLabelme(const JsonFile& file, const ImageFile& image);
 // GeoPackage, Shapefile and DXF.
 [[nodiscard]] Shapes readGisLayers(const QString& path);
 [[nodiscard]] Shapes readCvat(const QByteArray& text, const ImageFile& image);
+// What a CVAT file calls the image at that path. Empty if it does not list it, or is no CVAT file.
+[[nodiscard]] QString cvatNameOf(const QByteArray& text, const QString& imagePath);
+[[nodiscard]] Shapes readSvg(const QByteArray& text, const ImageFile& image);
+[[nodiscard]] Shapes readFracPaq(const QString& text);
 // Adds one .roi file.
-void readRoi(const QByteArray& file, const ImageFile& image, std::optional<Stacking> stacking, Shapes& shapes);
+void readRoi(const QString& name, const QByteArray& file, const ImageFile& image, std::optional<Stacking> stacking,
+             Shapes& shapes);
 // Adds the lines of one mask, or the borders of its regions.
 void readMask(const TileSource& mask, int slice, Shapes& shapes);
+// The same for each slice.
+[[nodiscard]] Shapes readMasks(const ImageFile& masks);
 // Each person's boundaries, with 255 on them.
 [[nodiscard]] std::vector<cv::Mat1b> readBsds(const QString& path);
 

@@ -4,8 +4,11 @@
 
 #include <QFile>
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QStringDecoder>
 #include <cmath>
+
+#include "app/formats/file_type.h"
 
 namespace limn {
 namespace {
@@ -14,16 +17,37 @@ bool isAbsent(const QJsonValue& value) { return value.isUndefined() || value.isN
 
 Error problem(const QString& text) { return Error{text.toStdString()}; }
 
-QByteArray utf8In(const QString& path) {
-  QByteArray bytes = readWhole(path, kMostJsonMegabytes);
-  if (const auto encoding = QStringDecoder::encodingForData(bytes)) {
-    QStringDecoder decoder(*encoding);
-    bytes = QString(decoder(bytes)).toUtf8();
-    require(!decoder.hasError(), FileError::tr("this is not UTF-8 text"));
+QByteArray contentsIfJson(const QString& path) {
+  QFile file(path);
+  openForReading(file);
+  // Of a file of another type, its start is enough to refuse it.
+  const QByteArray head = file.read(kHeadBytes);
+  return startsLikeJson(head) ? readWhole(path, kMostJsonMegabytes) : head;
+}
+
+QByteArray utf8Of(const QString& name, QByteArray bytes) {
+  if (!startsLikeJson(bytes)) {
+    throw problem(FileError::tr("this is not JSON; its type is: %1").arg(typeNameOf(name, bytes)));
   }
-  require(bytes.isValidUtf8(), FileError::tr("this is not UTF-8 text"));
+  if (const auto encoding = QStringDecoder::encodingForData(bytes, bytes.left(4).contains('{') ? '{' : '[');
+      encoding && encoding != QStringDecoder::Utf8) {
+    bytes = QString(QStringDecoder(*encoding)(bytes)).toUtf8();
+  } else if (encoding) {
+    bytes.remove(0, 3);  // The byte-order mark.
+  }
+  if (!bytes.isValidUtf8()) {
+    const QByteArrayList lines = bytes.split('\n');
+    throw problem(FileError::tr("line %1 has letters in an encoding that the file does not name; save it as UTF-8")
+                      .arg(std::ranges::find_if_not(lines, &QByteArray::isValidUtf8) - lines.begin() + 1));
+  }
   bytes.reserve(bytes.size() + static_cast<qsizetype>(simdjson::SIMDJSON_PADDING));
   return bytes;
+}
+
+// QuPath and Python write these for a measurement that has no value, though JSON has no such words.
+QByteArray withNullForNan(const QByteArray& text) {
+  static const QRegularExpression kOutsideStrings(R"("(?:[^"\\]++|\\.)*+"?(*SKIP)(*FAIL)|NaN|-?Infinity)");
+  return QString::fromUtf8(text).replace(kOutsideStrings, "null").toUtf8();
 }
 
 // Where each feature lies in the text. What is wrong with it, if anything, is for the parser to name.
@@ -44,7 +68,10 @@ std::vector<std::string_view> featuresIn(const QByteArray& text) {
 
 }  // namespace
 
-JsonFile::JsonFile(const QString& path) : text_(utf8In(path)), features_(featuresIn(text_)) {
+JsonFile::JsonFile(const QString& path) : JsonFile(path, contentsIfJson(path)) {}
+
+JsonFile::JsonFile(const QString& name, QByteArray bytes)
+    : text_(utf8Of(name, std::move(bytes))), features_(featuresIn(text_)) {
   const QByteArray rest = features_.empty()
                               ? text_
                               : text_.left(features_.front().data() - text_.constData()) +
@@ -58,6 +85,11 @@ JsonFile::JsonFile(const QString& path) : text_(utf8In(path)), features_(feature
 QJsonDocument JsonFile::parse(const QByteArray& part, qsizetype start) const {
   QJsonParseError error{};
   QJsonDocument document = QJsonDocument::fromJson(part, &error);
+  if (error.error != QJsonParseError::NoError) {
+    document = QJsonDocument::fromJson(withNullForNan(part), &error);
+  }
+  require(error.error != QJsonParseError::GarbageAtEnd,
+          FileError::tr("more text follows its JSON, as in JSON Lines; it must hold a single object or list"));
   if (error.error != QJsonParseError::NoError) {
     throw problem(FileError::tr("the JSON is damaged at line %1 (%2)")
                       .arg(text_.left(start + error.offset).count('\n') + 1)

@@ -17,6 +17,8 @@ inline constexpr int kMostJsonMegabytes = 2000;
 class JsonFile {
  public:
   explicit JsonFile(const QString& path);
+  // From the contents of a file of that name.
+  JsonFile(const QString& name, QByteArray bytes);
 
   // Its "features", if it has any, are left empty.
   [[nodiscard]] const QJsonObject& root() const { return root_; }

@@ -124,7 +124,7 @@ TEST_F(Batches, ARunResumesButNeverKeepsAResultOfOtherOptions) {
 }
 
 TEST_F(Batches, EvaluationNeedsTruthOfTheSameSizeForEveryResult) {
-  writePng(path("truth/2.png"), QImage(image).copy(0, 0, 9, 8));
+  writePng(path("truth/2.png"), QImage(path("truth/2.png")).copy(0, 0, 9, 8));
   EXPECT_THAT(runLimn({"evaluate", path("in"), path("truth"), "--thresholds", "1"}).errors, HasSubstr("9 x 8"));
   QFile::remove(path("truth/2.png"));
   EXPECT_THAT(runLimn({"evaluate", path("in"), path("truth")}).errors, HasSubstr("2.png: there is no truth"));

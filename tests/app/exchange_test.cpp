@@ -217,7 +217,7 @@ TEST_F(Exchange, BadFilesAreRefusedByCause) {
               failsWith("truncated"));
   EXPECT_THAT(reading("a.json", R"({"shapes":[],"imageWidth":9,"imageHeight":8})"), failsWith("9 x 8"));
   EXPECT_THAT(reading("a.xml", R"(<!DOCTYPE a [<!ENTITY b "c">]><annotations/>)"), failsWith("entities"));
-  EXPECT_THAT(reading("b.svg", contentsOf(exported("a.svg"))), failsWith("not imported"));
+  EXPECT_THAT(reading("b.csv", contentsOf(exported("a.csv"))), failsWith("not imported"));
   EXPECT_THAT(reading("a.png", pngOf(QImage(image).copy(0, 0, 9, 8))), failsWith("9 x 8"));
 }
 

@@ -17,6 +17,10 @@ const QHash<QString, QString> kSuffixes{{"annotation", ".limn.json"},
                                         {"labelme", ".json"},
                                         {"cvat", ".xml"},
                                         {"roi", ".roi"},
+                                        {"svg", ".svg"},
+                                        {"fracpaq", ".txt"},
+                                        {"gzip", ".gz"},
+                                        {"mask", ".pgm"},
                                         {"bsds", ".mat"},
                                         {"model", kModelSuffix},
                                         {"description", ".txt"}};
@@ -33,7 +37,22 @@ class Subject {
       writeAtomically(
           corpus.filePath("ome"),
           R"(<OME><Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="2" SizeT="2" PhysicalSizeX="1" PhysicalSizeY="2" PhysicalSizeXUnit="nm" PhysicalSizeYUnit="nm"/></OME>)");
+    } else if (parser_ == "gzip") {
+      writeAtomically(corpus.filePath("seed"), QByteArray::fromHex("1f8b08000000000002038b8e050029bb4c0d02000000"));
+    } else if (parser_ == "mask") {
+      // Uncompressed, so that a change to the file is one to the pixels.
+      writeAtomically(corpus.filePath("seed"),
+                      "P5 48 40 255\n" + QByteArray::fromHex("0080ff40").leftJustified(24, 0).repeated(80));
     } else {
+      if (parser_ == "cvat") {
+        writeAtomically(
+            corpus.filePath("brush"),
+            R"(<annotations><image><mask rle="9, 9, 9" left="1" top="2" width="9" height="3"/></image></annotations>)");
+      } else if (parser_ == "svg") {
+        writeAtomically(
+            corpus.filePath("path"),
+            R"svg(<svg viewBox="0 0 6 5"><g transform="rotate(9)"><path d="m1 1h2c0 1 1 1 1 2s1 1 0 1z"/></g></svg>)svg");
+      }
       const QString name = parser_ == "roi" ? file_ + ".zip" : file_;
       Pipeline pipeline;
       Exporter(outputFormatOf(name), {}, pipeline).write(name, annotation(), image_);
