@@ -70,9 +70,9 @@ void validate(const FlowSettings& settings) {
 FlowParameters parametersFor(const FlowSettings& settings, std::span<const ChannelNoise> channels) {
   validate(settings);
   const ChannelNoise all = overall(channels);
-  const double noise = std::max({settings.strength * all.noise, kCleanest * all.detail, 1e-30});
+  const double noise = std::max({settings.strength * all.level(), kCleanest * all.detail, 1e-30});
   const auto ratio =
-      static_cast<float>(all.noise == 0 ? kCleanest : std::min(noise / all.detail, kNoisiest * settings.strength));
+      static_cast<float>(all.level() == 0 ? kCleanest : std::min(noise / all.detail, kNoisiest * settings.strength));
   const bool isBeltrami = settings.model == FlowModel::Beltrami;
   auto [parameters, beta] = settings.paper ? paperScheme()
                             : isBeltrami   ? beltramiScheme(ratio)
@@ -86,7 +86,7 @@ FlowParameters parametersFor(const FlowSettings& settings, std::span<const Chann
   parameters.iterations = settings.iterations.value_or(parameters.iterations);
   for (const ChannelNoise& channel : isBeltrami ? channels : std::span<const ChannelNoise>()) {
     // Each channel's edges count against its own noise.
-    const double relativeNoise = all.noise > 0 ? std::max(channel.noise / all.noise, 1e-3) : 1;
+    const double relativeNoise = all.level() > 0 ? std::max(channel.level() / all.level(), 1e-3) : 1;
     parameters.beta.push_back(static_cast<float>(settings.beta.value_or(beta / noise) / relativeNoise));
   }
   return parameters;

@@ -1,5 +1,7 @@
 #include "engine/diffusion/noise.h"
 
+#include <functional>
+#include <numeric>
 #include <opencv2/core.hpp>
 
 #include "engine/core/tiles.h"
@@ -13,12 +15,60 @@ constexpr int kPatchSide = 8;
 constexpr int kArea = square(kPatchSide);
 constexpr int kQuietOneIn = 12;
 constexpr double kLeastWhite = 4;  // Noise is never this much stronger in coarse components than in fine.
+constexpr double kEmpty = 0.01;  // White noise leaves so little of its power in six components once in 200,000 patches.
 
-// Mean squares of a patch's cosine components.
+// The cosine components whose two frequencies have certain sums.
+class Band {
+ public:
+  Band(std::initializer_list<int> sums) {
+    for (int i = 0; i < kArea; ++i) {
+      if (std::ranges::count(sums, i / kPatchSide + i % kPatchSide) > 0) {
+        members_.push_back(i);
+      }
+    }
+  }
+
+  [[nodiscard]] double powerIn(const std::array<float, kArea>& components) const {
+    return meanOf([&components](int i) { return square<double>(components[i]); });
+  }
+
+  // In scenes, power falls with the square of the frequency.
+  [[nodiscard]] double powerOfTexture() const {
+    return meanOf([](int i) { return 1.0 / (square(i / kPatchSide) + square(i % kPatchSide)); });
+  }
+
+ private:
+  template <typename Power>
+  [[nodiscard]] double meanOf(const Power& powerOf) const {
+    return std::transform_reduce(members_.begin(), members_.end(), 0.0, std::plus(), powerOf) / countOf(members_);
+  }
+
+  std::vector<int> members_;
+};
+
+const Band kAll{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14};
+// White noise is measured in the fine band of the patches that are quiet in the coarse one.
+const Band kCoarse{1, 2, 3, 4, 5, 6};
+const Band kFine{9, 10, 11, 12, 13, 14};
+// Correlated noise is measured in the low and middle bands of those that are quiet in the rest of the coarse one.
+const Band kLow{2};
+const Band kMiddle{3, 4};
+const Band kRest{1, 5, 6};
+// The two ends of the fine band, which tell one kind from the other.
+const Band kFineStart{9, 10};
+const Band kFineEnd{12, 13, 14};
+
+// A patch's mean square in each band.
 struct Energy {
+  double all = 0;
   double coarse = 0;
   double fine = 0;
-  double all = 0;
+  double low = 0;
+  double middle = 0;
+  double rest = 0;
+  double fineStart = 0;
+  double fineEnd = 0;
+  bool isClipped = false;  // Most of it has the lowest or the highest value.
 };
 
 Filters cosines() {
@@ -31,22 +81,15 @@ Filters cosines() {
   return filters;
 }
 
-Energy energyOf(const std::array<float, kArea>& components) {
-  Energy energy;
-  for (int i = 1; i < kArea; ++i) {
-    const int frequency = i / kPatchSide + i % kPatchSide;
-    const double power = square<double>(components[i]);
-    energy.coarse += frequency <= 6 ? power : 0;
-    energy.fine += frequency >= 9 ? power : 0;
-    energy.all += power;
-  }
-  return {.coarse = energy.coarse / 27, .fine = energy.fine / 21, .all = energy.all / (kArea - 1)};
-}
-
 // Patches that touch no-data are left out.
 void addPatches(const cv::Mat1f& plane, int most, std::vector<Energy>& energies) {
   static const Filters kCosines = cosines();
   const cv::Size places = plane.size() - cv::Size(kPatchSide - 1, kPatchSide - 1);
+  cv::Mat1f known = plane.clone();
+  cv::patchNaNs(known);
+  double lowest = 0;
+  double highest = 0;
+  cv::minMaxLoc(known, &lowest, &highest, nullptr, nullptr, known == plane);
   const int count = places.empty() ? 0 : places.area();
   for (int i = 0; i < count; i += (count / most) | 1) {
     const cv::Point corner(i % places.width, i / places.width);
@@ -54,36 +97,80 @@ void addPatches(const cv::Mat1f& plane, int most, std::vector<Energy>& energies)
     for (int y = 0; y < kPatchSide; ++y) {
       std::copy_n(&plane(corner.y + y, corner.x), kPatchSide, &patch[y * kPatchSide]);
     }
+    const auto clipped = std::ranges::count_if(patch, [&](float value) { return value == lowest || value == highest; });
     std::ranges::transform(patch, patch.begin(), [first = patch.front()](float value) { return value - first; });
     if (std::ranges::all_of(patch, [](float value) { return std::isfinite(value); })) {
       std::array<float, kArea> components{};
       applyFilters(kCosines, {.first = patch.data(), .count = 1}, components.data());
-      energies.push_back(energyOf(components));
+      energies.push_back({.all = kAll.powerIn(components),
+                          .coarse = kCoarse.powerIn(components),
+                          .fine = kFine.powerIn(components),
+                          .low = kLow.powerIn(components),
+                          .middle = kMiddle.powerIn(components),
+                          .rest = kRest.powerIn(components),
+                          .fineStart = kFineStart.powerIn(components),
+                          .fineEnd = kFineEnd.powerIn(components),
+                          .isClipped = 2 * clipped > kArea});
     }
   }
 }
 
-Energy meanOf(std::span<const Energy> energies) {
-  Energy mean;
+double meanOf(std::span<const Energy> energies, double Energy::*band) {
+  double mean = 0;
   for (const Energy& energy : energies) {
-    mean.coarse += energy.coarse / countOf(energies);
-    mean.fine += energy.fine / countOf(energies);
-    mean.all += energy.all / countOf(energies);
+    mean += energy.*band / countOf(energies);
   }
   return mean;
 }
 
-ChannelNoise noiseOf(std::vector<Energy> energies) {
+std::span<const Energy> quietestOf(std::span<const Energy> sorted) {
+  return sorted.first(divideUp(countOf(sorted), kQuietOneIn));
+}
+
+double whitePowerOf(std::vector<Energy>& energies) {
   std::ranges::stable_sort(energies, {}, &Energy::coarse);
-  const auto quietest = [](std::span<const Energy> some) {
-    return meanOf(some.first(divideUp(countOf(some), kQuietOneIn)));
-  };
   // Flat patches are saturated if the rest looks like noise, and otherwise show that there is none.
-  Energy quiet = quietest({std::ranges::upper_bound(energies, 0.0, {}, &Energy::coarse), energies.end()});
-  if (quiet.coarse > kLeastWhite * quiet.fine) {
-    quiet = quietest(energies);
+  const auto quiet = quietestOf({std::ranges::upper_bound(energies, 0.0, {}, &Energy::coarse), energies.end()});
+  const bool isWhite = meanOf(quiet, &Energy::coarse) <= kLeastWhite * meanOf(quiet, &Energy::fine);
+  return meanOf(isWhite ? quiet : quietestOf(energies), &Energy::fine);
+}
+
+// Whether the finest noise has been removed. If not, what is above white noise is texture.
+bool isFiltered(std::span<const Energy> sorted) {
+  const auto quiet = std::bind_front(meanOf, quietestOf(sorted));
+  // Interpolation leaves a spectrum that falls more than twice as steeply as that of scenes.
+  const double fall = kFineEnd.powerOfTexture() / kFineStart.powerOfTexture();
+  const bool isSteep = quiet(&Energy::fineEnd) < square(fall) * quiet(&Energy::fineStart);
+  // JPEG empties the end of the band in its blocks, on which one patch in 64 falls. Half as many will do.
+  const double nothing = kEmpty * quiet(&Energy::fineEnd);
+  const auto emptied =
+      std::ranges::count_if(sorted, [nothing](const Energy& energy) { return energy.fineEnd < nothing; });
+  return isSteep || 2 * kArea * emptied > countOf(sorted);
+}
+
+double correlatedPowerOf(std::vector<Energy> energies) {
+  // Clipping hides noise, but an image that is mostly clipped is a drawing.
+  if (2 * std::ranges::count(energies, true, &Energy::isClipped) < countOf(energies)) {
+    std::erase_if(energies, [](const Energy& energy) { return energy.isClipped; });
   }
-  return {.noise = std::sqrt(quiet.fine), .detail = std::sqrt(std::max(meanOf(energies).all - quiet.fine, 0.0))};
+  std::ranges::stable_sort(energies, {}, &Energy::rest);
+  if (!isFiltered(energies)) {
+    return 0;
+  }
+  const auto quiet = std::bind_front(meanOf, quietestOf(energies));
+  // Noise has the same power N in both bands, beside some texture T: low = N + T, and middle = N + r T.
+  const double low = quiet(&Energy::low);
+  const double middle = quiet(&Energy::middle);
+  const double r = kMiddle.powerOfTexture() / kLow.powerOfTexture();
+  return std::clamp((middle - r * low) / (1 - r), 0.0, middle);
+}
+
+ChannelNoise noiseOf(std::vector<Energy> energies) {
+  const double white = whitePowerOf(energies);
+  const double detail = std::max(meanOf(energies, &Energy::all) - white, 0.0);
+  return {.noise = std::sqrt(white),
+          .detail = std::sqrt(detail),
+          .correlated = std::sqrt(correlatedPowerOf(std::move(energies)))};
 }
 
 }  // namespace
@@ -107,6 +194,7 @@ ChannelNoise overall(std::span<const ChannelNoise> channels) {
   ChannelNoise all;
   for (const ChannelNoise& channel : channels) {
     all.noise = std::hypot(all.noise, channel.noise / std::sqrt(channels.size()));
+    all.correlated = std::hypot(all.correlated, channel.correlated / std::sqrt(channels.size()));
     all.detail = std::hypot(all.detail, channel.detail / std::sqrt(channels.size()));
   }
   return all;
