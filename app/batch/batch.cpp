@@ -29,7 +29,7 @@ bool isSmall(const QString& image) {
 
 // If `change` says that it did anything, writes the annotation, unless the user has begun on it meanwhile.
 void revise(const QString& imagePath, const std::function<bool(Annotation&)>& change) {
-  const QString path = imagePath + kAnnotationSuffix;
+  const QString path = annotationPathOf(imagePath);
   const QByteArray before = digestOfFile(path);
   Annotation annotation;
   if (!change(annotation)) {
@@ -134,7 +134,7 @@ QStringList outputsFor(const QStringList& images, const QString& folder, const O
 int renameClass(const Batch& batch, const std::string& from, const std::string& to) {
   return forEachImage(batch, [&](int index) {
     revise(batch.images[index], [&](Annotation& annotation) {
-      const QString path = batch.images[index] + kAnnotationSuffix;
+      const QString path = annotationPathOf(batch.images[index]);
       if (!QFileInfo::exists(path)) {
         return false;
       }
@@ -166,6 +166,7 @@ int applyToUntouched(const Batch& batch, const SavedModel& model) {
       }
       Pipeline pipeline;
       catchUp(annotation, *image, {.slices = {0}, .stop = batch.stop}, pipeline);
+      annotation.imageChecksum = checksumOf(*image, annotation.imageChecksum);
       return true;
     });
   });
@@ -207,9 +208,8 @@ FolderReport exportFolder(const Batch& batch, const FolderExport& request) {
     std::optional<ExportReport> part;
     QByteArray rows;
     const bool hasWorked = attempt(batch, path, [&] {
-      const WorkState found = QFileInfo::exists(path + kAnnotationSuffix)
-                                  ? skimAnnotation(path + kAnnotationSuffix).second.state
-                                  : WorkState::Untouched;
+      const QString saved = annotationPathOf(path);
+      const WorkState found = QFileInfo::exists(saved) ? skimAnnotation(saved).second.state : WorkState::Untouched;
       state = kWorkStateNames[static_cast<int>(found)];
       if (request.onlyDone && found != WorkState::Done) {
         ++report.left;
@@ -222,7 +222,7 @@ FolderReport exportFolder(const Batch& batch, const FolderExport& request) {
       if (isListing) {
         rows = exporter.rowsOf(single, std::move(annotation), *image, own);
       } else {
-        refuseToOverwrite(outputs[index], {path + kAnnotationSuffix});
+        refuseToOverwrite(outputs[index], {saved});
         own = exporter.write(outputs[index], std::move(annotation), *image);
       }
       report.curves += part.emplace(own);

@@ -3,6 +3,7 @@
 #include <QCollator>
 #include <QDir>
 
+#include "app/document/vault.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/files.h"
 #include "engine/core/numbers.h"
@@ -38,7 +39,7 @@ QStringList imagesIn(const QString& folder) {
 }
 
 Annotation annotationOf(const ImageFile& image) {
-  const QString path = image.path + kAnnotationSuffix;
+  const QString path = annotationPathOf(image.path);
   return QFileInfo::exists(path) ? fittedTo(image, readAnnotation(path), path) : blankAnnotation(image);
 }
 
@@ -52,7 +53,7 @@ void offerModel(Annotation& annotation, const SavedModel& model) {
 }
 
 FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop) {
-  const QString path = image + kAnnotationSuffix;
+  const QString path = annotationPathOf(image);
   if (!QFileInfo::exists(path)) {
     return {};
   }
@@ -119,11 +120,12 @@ SavedModel baseModelOf(const QString& folder) {
   return QFileInfo::exists(path) ? readModel(path) : SavedModel();
 }
 
-SavedModel modelOfFolder(const QString& folder, const QStringList& images) {
+SavedModel modelOfFolder(const QString& folder, const QStringList& images, const std::optional<SavedModel>& otherBase,
+                         const std::stop_token& stop) {
   std::vector<FolderEntry> entries;
   std::ranges::transform(images, std::back_inserter(entries),
-                         [](const QString& image) { return folderEntryOf(image); });
-  return modelFrom(baseModelOf(folder), entries);
+                         [&stop](const QString& image) { return folderEntryOf(image, stop); });
+  return modelFrom(otherBase ? *otherBase : baseModelOf(folder), entries);
 }
 
 }  // namespace limn

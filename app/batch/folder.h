@@ -9,7 +9,7 @@ namespace limn {
 // Those directly in it, in the order in which people count: 2 before 10. Throws FileError.
 [[nodiscard]] QStringList imagesIn(const QString& folder);
 
-// The annotation beside the image, fitted to it, or else a blank one. Throws FileError.
+// The image's annotation, fitted to it, or else a blank one. Throws FileError.
 [[nodiscard]] Annotation annotationOf(const ImageFile& image);
 
 // As withOffer. Proposals from another model are dropped.
@@ -31,6 +31,8 @@ struct FolderEntry {
 // If a folder holds a model of this name, that is its base. These throw FileError.
 inline constexpr const char* kFolderModelName = "folder.limnmodel";
 [[nodiscard]] SavedModel baseModelOf(const QString& folder);
-[[nodiscard]] SavedModel modelOfFolder(const QString& folder, const QStringList& images);
+[[nodiscard]] SavedModel modelOfFolder(const QString& folder, const QStringList& images,
+                                       const std::optional<SavedModel>& otherBase = {},
+                                       const std::stop_token& stop = {});
 
 }  // namespace limn

@@ -7,6 +7,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/progress.h"
 #include "app/document/opened_image.h"
+#include "app/document/vault.h"
 #include "app/formats/annotation_file.h"
 #include "engine/core/numbers.h"
 
@@ -45,7 +46,7 @@ int exportCommand(const ExportCommandOptions& options, const Terminal& terminal)
   }
   const OutputFormat& format = outputFormatOf(options.output.path, options.output.format);
   const bool isImage = QDir::match(imageNamePatterns(), QFileInfo(options.annotation).fileName());
-  const QString path = options.annotation + (isImage ? kAnnotationSuffix : "");
+  const QString path = isImage ? annotationPathOf(options.annotation) : options.annotation;
   Annotation annotation = readAnnotation(path);
   const std::shared_ptr<const ImageFile> image = openImage(imageOf(annotation, path));
   ExportOptions details = options.output.details;

@@ -3,13 +3,10 @@
 #include <atomic>
 
 #include "app/formats/answers.h"
-#include "engine/core/error.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
-
-constexpr size_t kMostCurvesAtOnce = 2000;
 
 Revision nextRevision() {
   static std::atomic<Revision> last = 0;
@@ -39,20 +36,23 @@ class Document::Command final : public QUndoCommand {
   Edit edit_;
 };
 
-Document::Document(OpenedImage opened)
+Document::Document(OpenedImage opened, std::stop_token stop)
     : file_(std::move(opened.image)),
       state_(std::move(opened.state)),
       image_(file_->slice(slice(), setup().stacking)),
       picture_(image_, opened.overview),
-      revision_(nextRevision()) {}
+      revision_(nextRevision()),
+      stop_(std::move(stop)) {}
 
 Calibration Document::calibration() const { return pixelAt(Point(file_->size) / 2, setup(), *file_, slice()); }
 
 void Document::setSlice(int slice) {
-  if (slice != state_.slice && slice >= 0 && slice < sliceCount()) {
-    show(slice);
-    announceQuestion();
-  }
+  pending_.afterwards([this, slice] {
+    if (slice != state_.slice && slice >= 0 && slice < sliceCount()) {
+      show(slice);
+      announceQuestion();
+    }
+  });
 }
 
 void Document::show(int slice) {
@@ -122,45 +122,6 @@ bool Document::apply(Edit edit) {
   }
   history_.push(new Command(*this, std::move(edit)));
   return true;
-}
-
-void Document::applyLarge(const MakeEdit& make, size_t incoming, const Applied& applied) {
-  const auto finish = [this, applied](bool changed, const QString& error) {
-    if (applied) {
-      applied(changed, error);
-    } else if (!error.isEmpty()) {
-      Q_EMIT refused(error);
-    }
-  };
-  if (std::max(incoming, kept().size() + proposals().size()) <= kMostCurvesAtOnce) {
-    try {
-      finish(apply(make(*this)), {});
-    } catch (const Error& error) {
-      finish(false, error.what());
-    }
-    return;
-  }
-  const auto whole = std::make_shared<Edit>();
-  largeEdits_.add(
-      [whole, make, opened = OpenedImage{file_, {}, state_, {}}, label = currentClass_] {
-        Document copy(opened);
-        copy.currentClass_ = label;
-        if (copy.apply(make(copy))) {
-          *whole = {.text = copy.history_.undoText(), .setup = copy.setup(), .sheets = copy.state_.sheets};
-        }
-      },
-      [=, this, revision = revision_, asked = slice()](const QString& error) {
-        setSlice(asked);
-        if (error.isEmpty() && revision != revision_) {
-          applyLarge(make, incoming, applied);
-        } else {
-          finish(apply(std::move(*whole)), error);
-        }
-      });
-}
-
-void Document::afterEditing(const std::function<void()>& then) {
-  largeEdits_.add([] {}, [this, then](const QString& /*error*/) { isEditing() ? afterEditing(then) : then(); });
 }
 
 CurvePtr Document::exchange(Fingerprint id, const CurvePtr& curve) {

@@ -3,11 +3,11 @@
 #include <QUndoStack>
 #include <set>
 
+#include "app/document/edit_queue.h"
 #include "app/document/opened_image.h"
 #include "app/document/sheet.h"
 #include "app/formats/model_file.h"
 #include "app/jobs/picture.h"
-#include "app/jobs/save_queue.h"
 
 namespace limn {
 
@@ -34,10 +34,11 @@ class Document : public QObject {
 
  public:
   using Filter = std::function<bool(const Curve&)>;
-  using MakeEdit = std::function<Edit(const Document&)>;
-  using Applied = std::function<void(bool changed, const QString& error)>;
+  using MakeEdit = decltype(LargeEdit::make);
+  using Applied = decltype(LargeEdit::applied);
 
-  explicit Document(OpenedImage opened);
+  // A copy on which a large edit is made has a `stop`, which cancels that edit.
+  explicit Document(OpenedImage opened, std::stop_token stop = {});
 
   [[nodiscard]] const std::shared_ptr<const ImageFile>& file() const { return file_; }
   [[nodiscard]] const std::shared_ptr<const TileSource>& image() const { return image_; }
@@ -52,6 +53,7 @@ class Document : public QObject {
 
   [[nodiscard]] int slice() const { return state_.slice; }
   [[nodiscard]] int sliceCount() const { return state_.head.sliceCount; }
+  // After the pending edits, which are meant for the slice on show.
   void setSlice(int slice);
   [[nodiscard]] bool hasMarks(int slice) const;
   [[nodiscard]] bool isUntouched() const;
@@ -69,11 +71,13 @@ class Document : public QObject {
 
   // The only way to change it. Returns false if the edit is empty or the document read-only.
   bool apply(Edit edit);
-  // For an edit that may touch any number of curves, and brings up to `incoming` more. Where there are many,
-  // it is made on a copy in the background, and made again if another edit comes first.
-  void applyLarge(const MakeEdit& make, size_t incoming = 0, const Applied& applied = {});
-  [[nodiscard]] bool isEditing() const { return largeEdits_.isBusy(); }
-  void afterEditing(const std::function<void()>& then);
+  // For an edit that may touch any number of curves, and brings up to `incoming` more.
+  void applyLarge(const MakeEdit& make, size_t incoming = 0, const Applied& applied = {}) {
+    pending_.add({make, incoming, applied});
+  }
+  [[nodiscard]] EditQueue& pendingEdits() { return pending_; }
+  [[nodiscard]] bool isEditing() const { return !pending_.empty(); }
+  [[nodiscard]] const std::stop_token& stop() const { return stop_; }
   [[nodiscard]] QUndoStack& history() { return history_; }
   [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
   void setReadOnly(bool readOnly) { isReadOnly_ = readOnly; }
@@ -124,7 +128,8 @@ class Document : public QObject {
   Selection selection_ = std::make_shared<std::vector<Fingerprint>>();
   std::string currentClass_;
   QUndoStack history_;
-  SaveQueue largeEdits_;
+  std::stop_token stop_;
+  EditQueue pending_{*this};
 };
 
 }  // namespace limn

@@ -199,7 +199,8 @@ Edit addClass(const Document& document, const std::string& name) {
 
 Edit changeClass(const Document& document, const std::string& name, const EdgeClass& changed) {
   const bool renames = changed.name != name;
-  if (changed.name.empty() || (renames && document.setup().classNamed(changed.name) != nullptr)) {
+  if (changed.name.empty() || document.setup().classNamed(name) == nullptr ||
+      (renames && document.setup().classNamed(changed.name) != nullptr)) {
     return {};
   }
   Edit edit = changeSetup(document, Edits::tr("Change Class"), [&](Setup& setup) {

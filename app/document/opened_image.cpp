@@ -1,6 +1,5 @@
 #include "app/document/opened_image.h"
 
-#include "app/batch/folder.h"
 #include "app/document/vault.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
@@ -11,43 +10,68 @@ namespace {
 
 constexpr double kMostPreviewedPixels = 25e6;
 
-Annotation fromAnnotation(OpenedImage& opened, const QString& path, const QString& movedImage) {
-  opened.origin = {.path = path, .digest = digestOfFile(path), .refusal = {}, .imageHasMoved = !movedImage.isEmpty()};
+// The annotation from the origin's file, as one of the opened image. A blank one if that image has changed.
+Annotation adopt(OpenedImage& opened, Annotation annotation, const Opening& opening) {
+  const ImageFile& image = *opened.image;
+  const ImageChecksum made = std::exchange(annotation.imageChecksum, {});
+  annotation = fittedTo(image, std::move(annotation), opened.origin.path);
+  const ImageChecksum found = checksumOf(image, made);
+  if (!made.matches(found) && opening.acceptsChangedImage) {
+    annotation.slices.clear();  // The engine has to look at the new pixels.
+    opened.origin.hasNewImage = true;
+  } else if (!made.matches(found)) {
+    annotation = blankAnnotation(image);
+    opened.origin = {.path = opened.origin.path, .isOfOtherPixels = true};
+  }
+  annotation.imageChecksum = found;
+  return annotation;
+}
+
+Annotation fromAnnotation(OpenedImage& opened, const QString& path, const Opening& opening) {
+  opened.origin = {.path = path, .digest = digestOfFile(path), .hasNewImage = !opening.movedImage.isEmpty()};
   Annotation annotation = readAnnotation(path);
-  const QString image = movedImage.isEmpty() ? imageOf(annotation, path) : movedImage;
+  const QString image = opening.movedImage.isEmpty() ? imageOf(annotation, path) : opening.movedImage;
   if (!QFileInfo::exists(image)) {
     throw MissingImage(image, FileError::tr("there is no such file"));
   }
   opened.image = openImage(image);
-  return fittedTo(*opened.image, std::move(annotation), path);
+  return adopt(opened, std::move(annotation), opening);
 }
 
-Annotation besideImage(OpenedImage& opened) {
-  Origin& origin = opened.origin;
-  origin.path = opened.image->path + kAnnotationSuffix;
+Annotation fromImage(OpenedImage& opened, const Opening& opening) {
+  const ImageFile& image = *opened.image;
+  const QString path = annotationPathOf(image.path);
+  const QString successor = Vault(image.path + kAnnotationSuffix).successor();
+  opened.origin = {.path = path, .digest = digestOfFile(path), .missing = successor == path ? "" : successor};
   try {
-    const QByteArray digest = digestOfFile(origin.path);
-    Annotation annotation = annotationOf(*opened.image);
-    origin.digest = digest;
-    return annotation;
+    if (QFileInfo::exists(path)) {
+      return adopt(opened, readAnnotation(path), opening);
+    }
   } catch (const Error& error) {
-    origin.refusal = error.what();
-    return blankAnnotation(*opened.image);
+    opened.origin = {.path = path, .refusal = error.what()};
   }
+  return adopt(opened, blankAnnotation(image), opening);
 }
 
 void recover(OpenedImage& opened, Annotation& annotation) {
-  const QString path = Vault(opened.origin.path).recoveryPath();
+  Origin& origin = opened.origin;
+  const Vault vault(origin.path);
+  const QString path = vault.recoveryPath();
   if (!QFileInfo::exists(path)) {
     return;
   }
+  // A file that was refused has no digest. It is never overwritten, so the work is no danger to it.
+  origin.hasRivalWork = !origin.digest.isEmpty() && QFileInfo::exists(origin.path) && !vault.isAncestor(origin.digest);
+  if (origin.hasRivalWork) {
+    return;
+  }
   try {
+    const ImageChecksum checksum = annotation.imageChecksum;
     annotation = fittedTo(*opened.image, readAnnotation(path), path);
-    opened.origin.isRecovered = true;
+    annotation.imageChecksum = checksum;
+    origin.isRecovered = true;
   } catch (const Error&) {
-    // It belongs to another image of this name, or to a newer Limn: put it out of harm's way.
-    Vault(opened.origin.path).keepVersion(contentsOf(path), true);
-    QFile::remove(path);
+    origin.hasRivalWork = true;  // It belongs to another image of this name, or to a newer Limn.
   }
 }
 
@@ -85,10 +109,10 @@ OpenedImage openForAnnotating(const Opening& opening, const std::stop_token& sto
   OpenedImage opened;
   Annotation annotation;
   if (path.endsWith(kAnnotationSuffix, Qt::CaseInsensitive)) {
-    annotation = fromAnnotation(opened, path, opening.movedImage);
+    annotation = fromAnnotation(opened, path, opening);
   } else {
     opened.image = opening.ready ? opening.ready : openImage(path);
-    annotation = besideImage(opened);
+    annotation = fromImage(opened, opening);
   }
   recover(opened, annotation);
   const ImageFile& image = *opened.image;

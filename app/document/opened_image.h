@@ -14,10 +14,13 @@ namespace limn {
 // The annotation file as it was found.
 struct Origin {
   QString path;
-  QByteArray digest;         // Of its contents, to notice a change from outside.
-  QString refusal;           // Why it could not be opened, if it could not.
-  bool isRecovered = false;  // The document holds work that never reached it.
-  bool imageHasMoved = false;
+  QByteArray digest{};           // Of its contents, to notice a change from outside.
+  QString refusal{};             // Why it could not be opened, if it could not.
+  QString missing{};             // The file to which the work was last saved, if that is gone.
+  bool isRecovered = false;      // The document holds work that never reached it.
+  bool hasRivalWork = false;     // There is such work, but the file or the image has changed since.
+  bool isOfOtherPixels = false;  // It was refused since the image has changed, though not in size.
+  bool hasNewImage = false;      // The user has pointed it to a moved image, or accepted a changed one.
 };
 
 // All that is read from disk to start a document.
@@ -38,9 +41,10 @@ class MissingImage : public FileError {
 [[nodiscard]] QString imageOf(const Annotation& annotation, const QString& path);
 
 struct Opening {
-  QString path;          // An image, which brings the annotation beside it; or an annotation, which names its image
+  QString path;          // An image, which brings its annotation; or an annotation, which names its image
   QString movedImage{};  // unless this does.
   std::shared_ptr<const ImageFile> ready{};  // The image, if it was opened ahead.
+  bool acceptsChangedImage = false;
 };
 
 // Throws Error.

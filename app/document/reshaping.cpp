@@ -1,6 +1,10 @@
 #include "app/document/reshaping.h"
 
+#include <deque>
+
+#include "app/document/point_tree.h"
 #include "engine/core/numbers.h"
+#include "engine/core/stop.h"
 #include "engine/measures/topology.h"
 
 namespace limn {
@@ -29,12 +33,9 @@ Curves editableEdges(const Document& document, const Curves& curves) {
   return edges;
 }
 
-// Gives the curve these courses instead: the first under its own id.
-void reshape(Edit& edit, const Document& document, const Curve& curve, std::vector<Polyline> courses,
-             bool isOneOfMany = false) {
-  if (!document.isEditable(curve)) {
-    return;
-  }
+// Gives the curve these courses instead, the first under its own id, and returns them as they are kept.
+std::vector<Polyline> setCourses(Edit& edit, const Document& document, const Curve& curve,
+                                 std::vector<Polyline> courses, bool isOneOfMany) {
   const cv::Size2d size = document.image()->size();
   for (Polyline& course : courses) {
     std::ranges::transform(course, course.begin(), [size](Point point) {
@@ -55,6 +56,17 @@ void reshape(Edit& edit, const Document& document, const Curve& curve, std::vect
     changed.points = course;
     &course == courses.data() ? edit.put(changed) : static_cast<void>(addNew(edit, document, changed));
   }
+  return courses;
+}
+
+// The same, and the stretches that it leaves count as deleted.
+void reshape(Edit& edit, const Document& document, const Curve& curve, std::vector<Polyline> courses,
+             bool isOneOfMany = false) {
+  throwIfStopped(document.stop());
+  if (!document.isEditable(curve)) {
+    return;
+  }
+  courses = setCourses(edit, document, curve, std::move(courses), isOneOfMany);
   const auto isStillThere = [&courses](Point point) {
     return std::ranges::any_of(courses,
                                [point](const Polyline& course) { return distanceTo(course, point) < kSamePlace; });
@@ -81,6 +93,31 @@ std::vector<Polyline> splitAt(const Polyline& line, std::vector<double> places) 
 // A ring that starts and ends at that place.
 Polyline restartedAt(const Polyline& ring, double place) {
   return stretchOf(ring, place, lastPlace(ring)) + stretchOf(ring, 0, place);
+}
+
+// The first curve, grown again and again by the curve whose end is nearest to either of its own.
+Polyline chained(const Curves& curves, const std::stop_token& stop) {
+  std::vector<Point> ends;  // Of curve i at 2i and 2i + 1.
+  for (const CurvePtr& curve : curves) {
+    ends.insert(ends.end(), {curve->points.front(), curve->points.back()});
+  }
+  PointTree unused(ends);
+  std::deque<Point> line;
+  const auto take = [&](int end, auto to) {
+    const Polyline& points = curves[end / 2]->points;
+    std::ranges::copy(end % 2 == 0 ? points : reversed(points), to);
+    unused.remove(end);
+    unused.remove(end ^ 1);
+  };
+  take(0, std::back_inserter(line));
+  for (size_t count = 1; count < curves.size(); ++count) {
+    throwIfStopped(stop);
+    const PointTree::Neighbour before = unused.nearest(line.front());
+    const PointTree::Neighbour after = unused.nearest(line.back());
+    before.distance < after.distance ? take(before.index, std::front_inserter(line))
+                                     : take(after.index, std::back_inserter(line));
+  }
+  return {line.begin(), line.end()};
 }
 
 }  // namespace
@@ -142,23 +179,10 @@ Edit join(const Document& document, const Curves& curves) {
   if (open.size() < 2) {
     return edit;
   }
-  const CurvePtr first = open.front();
-  Polyline line = first->points;
-  for (open.erase(open.begin()); !open.empty();) {
-    std::tuple<double, int, bool, bool> best(INFINITY, 0, false, false);  // The gap, the curve, and which ends.
-    for (int i = 0; i < 4 * countOf(open); ++i) {
-      const auto [atBack, toBack] = std::pair(i % 2 == 0, i / 2 % 2 == 0);
-      const Polyline& other = open[i / 4]->points;
-      best = std::min(best, {cv::norm((atBack ? line.back() : line.front()) - (toBack ? other.back() : other.front())),
-                             i / 4, atBack, toBack});
-    }
-    const auto [gap, index, atBack, toBack] = best;
-    const Polyline other = atBack == toBack ? reversed(open[index]->points) : open[index]->points;
-    line = atBack ? line + other : other + line;
-    edit.curves[open[index]->id] = nullptr;
-    open.erase(open.begin() + index);
+  for (const CurvePtr& curve : open) {
+    edit.curves[curve->id] = nullptr;
   }
-  reshape(edit, document, *first, {line});
+  setCourses(edit, document, *open.front(), {chained(open, document.stop())}, false);
   return edit;
 }
 

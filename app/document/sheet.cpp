@@ -4,8 +4,7 @@ namespace limn {
 namespace {
 
 Annotation withCurves(const Frozen& frozen, Curves curves) {
-  Annotation whole = frozen.head;
-  whole.slices = frozen.states();
+  Annotation whole = frozen.outline();
   std::ranges::sort(curves, {}, &Curve::id);
   whole.curves.reserve(curves.size());
   for (const CurvePtr& curve : curves) {
@@ -29,6 +28,11 @@ bool isShown(const Curve& curve, const Setup& setup) {
   return curve.isEdge() ? edgeClass != nullptr && edgeClass->visible : !curve.isDeleted();
 }
 
+bool areFreshIn(const cv::Rect2d& box, const Proposals& proposals, cv::Size image) {
+  return std::ranges::all_of(Tiling(image).tilesIn(box & cv::Rect2d({}, cv::Size2d(image))),
+                             [&proposals](int tile) { return proposals.isFresh(tile); });
+}
+
 std::map<int, SliceState> Frozen::states() const {
   std::map<int, SliceState> all;
   for (const auto& [index, some] : sheets) {
@@ -45,6 +49,12 @@ Curves Frozen::curves() const {
     std::ranges::move(some.proposals.curves.all(), std::back_inserter(all));
   }
   return all;
+}
+
+Annotation Frozen::outline() const {
+  Annotation brief = head;
+  brief.slices = states();
+  return brief;
 }
 
 Annotation Frozen::annotation() const { return withCurves(*this, curves()); }

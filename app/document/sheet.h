@@ -16,6 +16,8 @@ struct Sheet {
 };
 
 [[nodiscard]] bool isShown(const Curve& curve, const Setup& setup);
+// Whether they reflect the newest marks all over that part of an image of this size.
+[[nodiscard]] bool areFreshIn(const cv::Rect2d& box, const Proposals& proposals, cv::Size image);
 
 // A document at one moment.
 struct Frozen {
@@ -27,6 +29,8 @@ struct Frozen {
   [[nodiscard]] std::map<int, SliceState> states() const;
   [[nodiscard]] Curves curves() const;
   [[nodiscard]] Annotation annotation() const;
+  // Without the curves, and so cheap at any size.
+  [[nodiscard]] Annotation outline() const;
   // With only what the engine reads to answer the slice on show.
   [[nodiscard]] Annotation question() const;
 };

@@ -7,15 +7,22 @@
 
 namespace limn {
 
-// What Limn keeps about one annotation file, in its own folder.
+// What Limn keeps about one annotation file, in its own folder. What writes there throws FileError.
 class Vault {
  public:
   static constexpr int kKeptOpenings = 10;
 
+  // All but the openings are kept for good.
+  enum class Source {
+    Opening,
+    Outside,     // Another program or person wrote it.
+    UnsavedWork  // It never reached the file, which has changed since.
+  };
+
   struct Version {
     QString path;
     QDateTime time;
-    bool isFromOutside;  // Another program wrote it. These are kept for good.
+    Source source;
   };
 
   explicit Vault(const QString& annotationPath);
@@ -24,16 +31,34 @@ class Vault {
 
   // Null if another has it.
   [[nodiscard]] std::unique_ptr<QLockFile> lock() const;
+
   // The user's latest work, for as long as the annotation file may lack any of it.
   [[nodiscard]] QString recoveryPath() const { return folder_.filePath("recovery.limn.json"); }
+  // Notes the digests of the annotation files that this work continues, and so may replace.
+  void setAncestors(const QByteArrayList& digests) const;
+  [[nodiscard]] bool isAncestor(const QByteArray& digest) const;
+  // Makes it one of the versions.
+  [[nodiscard]] Version setRecoveryAside() const;
 
-  // Throws FileError.
-  void keepVersion(const QByteArray& text, bool isFromOutside) const;
+  void keepVersion(const QByteArray& text, Source source) const;
   // Newest first.
   [[nodiscard]] std::vector<Version> versions() const;
 
+  // Notes that the work goes on in another file. That holds until the annotation file changes.
+  void setSuccessor(const QString& path) const;
+  void forgetSuccessor() const;
+  // Empty if there is none.
+  [[nodiscard]] QString successor() const;
+
  private:
+  [[nodiscard]] QString pathForNew(Source source) const;
+  void write(const QString& path, const QByteArray& bytes) const;
+
+  QString annotationPath_;
   QDir folder_;
 };
+
+// The file that holds the image's annotation, or is to: IMAGE.limn.json, unless the work was last saved elsewhere.
+[[nodiscard]] QString annotationPathOf(const QString& imagePath);
 
 }  // namespace limn

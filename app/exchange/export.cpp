@@ -191,6 +191,9 @@ ExportReport Exporter::write(const QString& path, Annotation annotation, const I
                     format_.listing.head + rowsOf(path, std::move(annotation), image, report) + format_.listing.tail);
     return report;
   }
+  if (format_.write == writeLimn) {
+    annotation.imageChecksum = checksumOf(image, annotation.imageChecksum);
+  }
   Export job = prepare(path, annotation, image);
   naming(path, [&] { format_.write(job); });
   return job.report;

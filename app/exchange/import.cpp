@@ -126,7 +126,11 @@ class Importer {
 
   [[nodiscard]] Imported fromJson(const JsonFile& file) const {
     if (isAnnotation(file)) {
-      return {fittedTo(image_, annotationIn(file, path_), path_)};
+      Annotation annotation = annotationIn(file, path_);
+      if (QFileInfo(annotation.imagePath) != QFileInfo(image_.path)) {
+        annotation.imageChecksum = {};  // One image's curves are laid on another, such as the next frame, on purpose.
+      }
+      return {fittedTo(image_, std::move(annotation), path_)};
     }
     if (const QString type = foreignTypeOf(file.root()); !type.isEmpty()) {
       throw notRead(type);

@@ -60,6 +60,16 @@ std::vector<int> Annotation::markedSlices() const {
 
 bool Annotation::isDone(int slice) const { return std::ranges::count(setup.areas, wholeImage(imageSize, slice)) > 0; }
 
+bool Annotation::isAllDone() const {
+  std::set<int> done;
+  for (const Area& area : setup.areas) {
+    if (area == wholeImage(imageSize, area.slice)) {
+      done.insert(area.slice);
+    }
+  }
+  return countOf(done) >= sliceCount;
+}
+
 void Annotation::add(std::vector<Curve> more) {
   const auto old = std::ssize(curves);
   std::set<Fingerprint> added;
@@ -75,10 +85,10 @@ void Annotation::add(std::vector<Curve> more) {
 }
 
 Summary summaryOf(const Annotation& annotation) {
-  const std::vector<int> marked = annotation.markedSlices();
-  if (std::ranges::count_if(marked, [&](int slice) { return annotation.isDone(slice); }) >= annotation.sliceCount) {
+  if (annotation.isAllDone()) {
     return {.state = WorkState::Done, .uncertainty = 0};
   }
+  const std::vector<int> marked = annotation.markedSlices();
   Summary summary{.state = marked.empty() ? WorkState::Untouched : WorkState::InProgress};
   // The share of the curves that is likely to be wrong. An image with none needs a look most of all.
   double wrong = 1e-6;

@@ -4,6 +4,7 @@
 #include <QString>
 #include <map>
 
+#include "app/formats/image_checksum.h"
 #include "app/formats/shared_knowledge.h"
 #include "app/images/stacking.h"
 #include "engine/core/area.h"
@@ -64,11 +65,13 @@ struct Annotation {
   std::vector<Curve> curves{};  // As the user saw them, in the order of their ids.
   Setup setup{};
   std::map<int, SliceState> slices{};
+  ImageChecksum imageChecksum{};
 
   [[nodiscard]] bool isCurrent(int slice) const { return slices.contains(slice) && slices.at(slice).isCurrent; }
   // Those on which the user has done anything, ascending.
   [[nodiscard]] std::vector<int> markedSlices() const;
   [[nodiscard]] bool isDone(int slice) const;
+  [[nodiscard]] bool isAllDone() const;
   // Moves each to the next free id if its own is taken.
   void add(std::vector<Curve> more);
 

@@ -29,8 +29,9 @@ void requireReplaceable(const QString& path, cv::Size imageSize);
 // The text of a file at `path`. Only the reference to the image depends on that.
 [[nodiscard]] QByteArray annotationText(const QString& path, const Annotation& annotation);
 
-// Atomically, whatever is there. Returns the new file's digest. Throws FileError.
-QByteArray overwriteAnnotation(const QString& path, const Annotation& annotation);
+// Atomically, whatever is there. Returns the new file's digest, which `beforeReplacing` hears first. Throws FileError.
+QByteArray overwriteAnnotation(const QString& path, const Annotation& annotation,
+                               const std::function<void(const QByteArray& digest)>& beforeReplacing = {});
 
 // Atomically, if the file there is replaceable. Throws FileError.
 void writeAnnotation(const QString& path, const Annotation& annotation);

@@ -35,6 +35,8 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
                         .setup = {.classes = classesOf(head["classes"].toArray()),
                                   .settings = settingsOf(head["settings"].toObject()),
                                   .model = knowledgeOf(head["model"])}};
+  const QJsonObject checksum = image["checksum"].toObject();
+  annotation.imageChecksum = {textIn(checksum, "file").toLatin1(), textIn(checksum, "pixels").toLatin1()};
   if (const QJsonObject pixel = head["pixel"].toObject(); !pixel.isEmpty()) {
     annotation.setup.calibration = {numberIn(pixel, "width", 0, 1e-30, 1e30), numberIn(pixel, "height", 0, 1e-30, 1e30),
                                     textIn(pixel, "unit").toStdString()};

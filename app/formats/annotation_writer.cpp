@@ -40,13 +40,21 @@ QJsonObject jsonOf(const Summary& summary) {
   return json;
 }
 
+QJsonObject imageOf(const Annotation& annotation, const QString& path) {
+  QJsonObject json{{"path", referenceTo(annotation.imagePath, path)},
+                   {"width", annotation.imageSize.width},
+                   {"height", annotation.imageSize.height},
+                   {"slices", annotation.sliceCount}};
+  if (const ImageChecksum& checksum = annotation.imageChecksum; !checksum.empty()) {
+    json["checksum"] = QJsonObject{{"file", QString(checksum.file)}, {"pixels", QString(checksum.pixels)}};
+  }
+  return json;
+}
+
 QJsonObject headOf(const Annotation& annotation, const QString& path) {
   const Setup& setup = annotation.setup;
   QJsonObject head{{"version", kAnnotationVersion},
-                   {"image", QJsonObject{{"path", referenceTo(annotation.imagePath, path)},
-                                         {"width", annotation.imageSize.width},
-                                         {"height", annotation.imageSize.height},
-                                         {"slices", annotation.sliceCount}}},
+                   {"image", imageOf(annotation, path)},
                    {"summary", jsonOf(summaryOf(annotation))},
                    {"settings", jsonOf(setup.settings)},
                    {"classes", jsonOf(setup.classes)},
@@ -111,13 +119,17 @@ QByteArray annotationText(const QString& path, const Annotation& annotation) {
   return text;
 }
 
-QByteArray overwriteAnnotation(const QString& path, const Annotation& annotation) {
+QByteArray overwriteAnnotation(const QString& path, const Annotation& annotation,
+                               const std::function<void(const QByteArray&)>& beforeReplacing) {
   AtomicFile file(path);
   QCryptographicHash digest(kDigestKind);
   writeText(path, annotation, [&](const QByteArray& part) {
     file.append(part);
     digest.addData(part);
   });
+  if (beforeReplacing) {
+    beforeReplacing(digest.result().toHex());
+  }
   file.commit();
   return digest.result().toHex();
 }

@@ -2,6 +2,7 @@
 
 #include "app/formats/annotation_file.h"
 #include "app/formats/built_in_model.h"
+#include "app/formats/files.h"
 #include "engine/core/numbers.h"
 #include "engine/pipeline/experience.h"
 
@@ -38,6 +39,11 @@ Annotation blankAnnotation(const ImageFile& image) {
 
 Annotation fittedTo(const ImageFile& image, Annotation annotation, const QString& path) {
   requireSize(annotation, path, image.size);
+  if (const ImageChecksum& made = annotation.imageChecksum; !made.empty() && !made.matches(checksumOf(image, made))) {
+    throw FileError(path, FileError::tr("%1 has changed since this annotation was made on it; if the annotation still "
+                                        "fits, open the image in Limn's window and say so")
+                              .arg(QFileInfo(image.path).fileName()));
+  }
   annotation.imagePath = image.path;
   annotation.sliceCount = image.sliceCount(annotation.setup.stacking);
   fitStrokes(annotation);

@@ -13,7 +13,7 @@ using OnProgress = std::function<void(double share)>;
 // An annotation of that image with nothing in it.
 [[nodiscard]] Annotation blankAnnotation(const ImageFile& image);
 
-// The annotation, read from `path`, as one of that image. Throws FileError if its size is another.
+// The annotation, read from `path`, as one of that image. Throws FileError if it was made on another.
 [[nodiscard]] Annotation fittedTo(const ImageFile& image, Annotation annotation, const QString& path);
 
 // By the user's scale if there is one, or else the file's. Directions are always the file's.

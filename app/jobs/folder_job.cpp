@@ -19,6 +19,7 @@ FolderJob::FolderJob() {
     isScanning_ = false;
     Q_EMIT failed(reason);
   });
+  connect(&rereader_, &Mailbox::failed, this, [this] { stale_.clear(); });
 }
 
 void FolderJob::open(const QString& folder) {
@@ -33,9 +34,9 @@ void FolderJob::open(const QString& folder) {
       indices[images[index]] = index;
     }
     mailbox_.reply(stop, [=, this, base = baseModelOf(folder)] {
+      forgetImages();
       std::tie(path_, images_, indices_, base_) = std::tie(folder, images, indices, base);
       entries_.assign(images.size(), {});
-      noted_.clear();
       Q_EMIT listed();
     });
     scan(images, stop);
@@ -45,14 +46,45 @@ void FolderJob::open(const QString& folder) {
 void FolderJob::close() {
   if (!path_.isEmpty()) {
     mailbox_.post({});
-    path_.clear();
-    images_.clear();
-    indices_.clear();
-    entries_.clear();
-    base_ = {};
+    forgetImages();
     isScanning_ = false;
     Q_EMIT listed();
   }
+}
+
+void FolderJob::forgetImages() {
+  rereader_.post({});
+  path_.clear();
+  images_.clear();
+  indices_.clear();
+  entries_.clear();
+  noted_.clear();
+  stale_.clear();
+  base_ = {};
+  isBaseChosen_ = false;
+}
+
+void FolderJob::reread(int index) {
+  stale_ << index;
+  rereadStale();
+}
+
+void FolderJob::rereadStale() {
+  const int index = *stale_.begin();
+  rereader_.post([this, index, image = images_[index]](const std::stop_token& stop) {
+    rereader_.reply(stop, [this, index, entry = folderEntryOf(image, stop)] {
+      if (stale_.remove(index)) {
+        noted_.remove(index);
+        take(index, {entry});
+        noted_ << index;
+      }
+      if (!stale_.isEmpty()) {
+        rereadStale();
+      } else if (!isScanning_) {
+        Q_EMIT caughtUp();
+      }
+    });
+  });
 }
 
 void FolderJob::refresh() {
@@ -76,6 +108,7 @@ void FolderJob::scan(const QStringList& images, const std::stop_token& stop) {
   mailbox_.reply(stop, [this] {
     isScanning_ = false;
     Q_EMIT scanned();
+    Q_EMIT caughtUp();
   });
 }
 
@@ -95,6 +128,7 @@ void FolderJob::take(int first, const std::vector<FolderEntry>& entries) {
 void FolderJob::note(int index, FolderEntry entry) {
   entries_[index] = std::move(entry);
   noted_ << index;
+  stale_.remove(index);
   Q_EMIT entriesChanged(index, index);
 }
 

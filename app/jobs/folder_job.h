@@ -19,7 +19,9 @@ class FolderJob : public QObject {
   void close();
   // Reads the annotations again.
   void refresh();
-  [[nodiscard]] bool isBusy() const { return isScanning_; }
+  // The same for one image, whose entry may lag behind its file.
+  void reread(int index);
+  [[nodiscard]] bool isBusy() const { return isScanning_ || !stale_.isEmpty(); }
 
   [[nodiscard]] const QString& path() const { return path_; }  // Empty if none is open.
   [[nodiscard]] const QStringList& images() const { return images_; }
@@ -31,10 +33,18 @@ class FolderJob : public QObject {
   void note(int index, FolderEntry entry);
 
   // It holds for images outside a folder too.
-  void setBase(SavedModel model) { base_ = std::move(model); }
+  void setBase(SavedModel model) {
+    base_ = std::move(model);
+    isBaseChosen_ = true;
+  }
   void setClasses(std::vector<EdgeClass> classes) { base_.classes = std::move(classes); }
   void renameInBase(const std::string& from, const std::string& to) {
     base_.knowledge = base_.knowledge.renamed(from, to);
+    isBaseChosen_ |= !base_.knowledge.empty();
+  }
+  // Empty while the base is the one in the folder, if any.
+  [[nodiscard]] std::optional<SavedModel> chosenBase() const {
+    return isBaseChosen_ ? std::optional(base_) : std::nullopt;
   }
   // The base, and what all the images but that one have taught.
   [[nodiscard]] SavedModel modelFor(int index) const { return modelFrom(base_, entries_, index); }
@@ -43,19 +53,25 @@ class FolderJob : public QObject {
   void listed();
   void entriesChanged(int first, int last);
   void scanned();
+  void caughtUp();  // All the entries are read, after a scan or after rereading.
   void failed(const QString& reason);
 
  private:
   void scan(const QStringList& images, const std::stop_token& stop);
   void take(int first, const std::vector<FolderEntry>& entries);
+  void rereadStale();
+  void forgetImages();
 
   QString path_;
   QStringList images_;
   QHash<QString, int> indices_;
   std::vector<FolderEntry> entries_;
   QSet<int> noted_;  // Since the scan began.
+  QSet<int> stale_;  // Being read again.
   SavedModel base_;
+  bool isBaseChosen_ = false;
   bool isScanning_ = false;
+  Mailbox rereader_;
   Mailbox mailbox_;
 };
 

@@ -3,7 +3,6 @@
 #include <QElapsedTimer>
 
 #include "app/formats/annotation_file.h"
-#include "app/formats/answers.h"
 
 namespace limn {
 namespace {
@@ -11,24 +10,6 @@ namespace {
 constexpr int kDelayMilliseconds = 400;  // Time for the engine to answer, so that one save holds both.
 
 constexpr int kRestPerSave = 8;  // A huge file is not to be written all the time.
-
-// Returns whether the file held a version from outside, which is now in the vault.
-bool saveOver(const QString& path, const Annotation& annotation, const Vault& vault, QByteArray& digest) {
-  if (!QFileInfo::exists(path) && !QFileInfo::exists(annotation.imagePath) &&
-      QFileInfo(path).dir() == QFileInfo(annotation.imagePath).dir()) {
-    // An unmounted drive leaves an empty folder behind, which is no place for the work.
-    throw FileError(path, Keeper::tr("the image is no longer in this folder"));
-  }
-  const bool isFromOutside = QFileInfo(path).size() > 0 && digestOfFile(path) != digest;
-  if (isFromOutside) {
-    const QByteArray found = contentsOf(path);
-    requireReplaceable(path, annotation.imageSize);
-    vault.keepVersion(found, true);
-    digest = digestOf(found);
-  }
-  digest = overwriteAnnotation(path, annotation);
-  return isFromOutside;
-}
 
 Frozen withoutProposals(Frozen frozen) {
   for (auto& [slice, sheet] : frozen.sheets) {
@@ -44,12 +25,14 @@ Keeper::Keeper(Document& document, const Origin& origin)
       path_(origin.path),
       vault_(path_),
       lock_(vault_.lock()),
-      digest_(std::make_shared<QByteArray>(origin.digest)) {
+      file_(std::make_shared<SavedFile>(path_, document.file(), origin.digest, false)),
+      holdsOwnWork_(origin.isRecovered || origin.hasNewImage) {
   document.setReadOnly(!lock_);
   delay_.setSingleShot(true);
   delay_.setInterval(kDelayMilliseconds);
-  connect(&delay_, &QTimer::timeout, this, [this] { saves_.isBusy() ? delay_.start() : save(); });
+  connect(&delay_, &QTimer::timeout, this, [this] { saves_.isBusy() ? delay_.start() : writeFile(); });
   connect(&document, &Document::edited, this, [this] {
+    holdsOwnWork_ = true;
     writeRecovery();
     noteChange();
   });
@@ -64,15 +47,31 @@ Keeper::Keeper(Document& document, const Origin& origin)
   if (!lock_) {
     return;
   }
-  const Annotation blank = blankAnnotation(*document.file());
-  saves_.add(
-      [path = path_, vault = vault_, blank] {
-        vault.keepVersion(QFileInfo::exists(path) ? contentsOf(path) : annotationText(path, blank), false);
-      },
-      [](const QString& /*error*/) {});  // A missing backup does not stand in the way of the work.
-  if (origin.isRecovered || origin.imageHasMoved) {
+  if (origin.hasRivalWork) {
+    setRecoveryAside();
+  }
+  saves_.add([file = file_] { file->backUp(); },
+             [this](const QString& error) {
+               if (!error.isEmpty()) {
+                 Q_EMIT backupFailed(error);
+               }
+             });
+  if (holdsOwnWork_) {
     noteChange();
   }
+}
+
+// Not in the background, since the next edit writes a new recovery file.
+void Keeper::setRecoveryAside() {
+  try {
+    rivalWork_ = vault_.setRecoveryAside();
+  } catch (const FileError& error) {
+    QTimer::singleShot(0, this, [this, reason = QString(error.what())] { Q_EMIT backupFailed(reason); });
+  }
+}
+
+void Keeper::disownFile() {
+  saves_.add([file = file_] { file->disown(); }, [](const QString& /*error*/) {});
 }
 
 void Keeper::noteChange() {
@@ -90,7 +89,10 @@ void Keeper::writeRecovery() {
   }
   recoveries_.add([path = vault_.recoveryPath(),
                    frozen = withoutProposals(document_.state())] { overwriteAnnotation(path, frozen.annotation()); },
-                  [this](const QString& /*error*/) { catchUp(); });
+                  [this](const QString& error) {
+                    backupProblem_ = failure_.isEmpty() ? error : QString();
+                    catchUp();
+                  });
 }
 
 void Keeper::catchUp() {
@@ -100,25 +102,36 @@ void Keeper::catchUp() {
 }
 
 void Keeper::save() {
+  holdsOwnWork_ = true;
+  writeFile();
+}
+
+void Keeper::writeFile() {
   delay_.stop();
   if (!lock_) {
     return;
   }
-  const auto keptOutside = std::make_shared<bool>(false);
+  const auto outcome = std::make_shared<SavedFile::Outcome>();
   QElapsedTimer clock;
   clock.start();
-  saves_.add([keptOutside, path = path_, vault = vault_, digest = digest_,
-              frozen = document_.state()] { *keptOutside = saveOver(path, frozen.annotation(), vault, *digest); },
-             [this, keptOutside, clock, path = path_, changes = changes_,
-              revision = document_.revision()](const QString& error) {
-               delay_.setInterval(std::max(kDelayMilliseconds, kRestPerSave * static_cast<int>(clock.elapsed())));
-               if (path == path_) {
-                 finishSave(changes, revision, error);
-               }
-               if (*keptOutside) {
-                 Q_EMIT keptOutsideVersion();
-               }
-             });
+  saves_.add(
+      [outcome, file = file_, frozen = document_.state(), holdsOwnWork = holdsOwnWork_] {
+        *outcome = file->save(frozen.annotation(), holdsOwnWork);
+      },
+      [this, outcome, clock, path = path_, changes = changes_, revision = document_.revision()](const QString& error) {
+        delay_.setInterval(std::max(kDelayMilliseconds, kRestPerSave * static_cast<int>(clock.elapsed())));
+        const QString earlier = std::exchange(backupProblem_, {});
+        const QString problem = outcome->backupProblem.isEmpty() ? earlier : outcome->backupProblem;
+        if (path == path_) {
+          finishSave(changes, revision, error);
+        }
+        if (error.isEmpty() && !problem.isEmpty()) {
+          Q_EMIT backupFailed(problem);
+        }
+        if (outcome->keptOutsideVersion) {
+          Q_EMIT keptOutsideVersion();
+        }
+      });
 }
 
 void Keeper::finishSave(int changes, Revision revision, const QString& error) {
@@ -151,7 +164,10 @@ bool Keeper::moveTo(const QString& path) {
     staleRecoveries_ << (lock_ ? vault_.recoveryPath() : QString());
     lock_ = std::move(taken);
     vault_ = vault;
-    digest_ = std::make_shared<QByteArray>();
+    if (QFileInfo::exists(vault_.recoveryPath())) {
+      setRecoveryAside();
+    }
+    file_ = std::make_shared<SavedFile>(path, document_.file(), QByteArray(), true);
   }
   path_ = path;
   document_.setReadOnly(false);
@@ -162,7 +178,7 @@ bool Keeper::moveTo(const QString& path) {
 
 void Keeper::flush(const std::function<void()>& done) {
   if (!isSaved()) {
-    save();
+    writeFile();
   }
   saves_.add([] {},
              [this, done](const QString& /*error*/) {

@@ -6,6 +6,7 @@
 #include "app/document/document.h"
 #include "app/document/vault.h"
 #include "app/jobs/save_queue.h"
+#include "app/jobs/saved_file.h"
 
 namespace limn {
 
@@ -26,6 +27,11 @@ class Keeper : public QObject {
   // Why the last save failed; empty if it did not.
   [[nodiscard]] const QString& failure() const { return failure_; }
 
+  // Work from an earlier session that the document does not hold, since the file has changed. It is in the vault.
+  [[nodiscard]] const std::optional<Vault::Version>& rivalWork() const { return rivalWork_; }
+  // The file as it is now goes into the vault for good before it is next replaced.
+  void disownFile();
+
   // Saves at once, even if nothing has changed.
   void save();
   // From now on the document is kept in that file. False if another Limn has it open.
@@ -37,23 +43,30 @@ class Keeper : public QObject {
   void stateChanged();
   void failed();
   void keptOutsideVersion();
+  // The work is saved, but a crash could cost some of it, or an earlier version cannot be reverted to.
+  void backupFailed(const QString& reason);
 
  private:
+  void setRecoveryAside();
   void noteChange();
   // One is written at a time; edits in the meantime wait for the next.
   void writeRecovery();
   void catchUp();
+  void writeFile();
   void finishSave(int changes, Revision revision, const QString& error);
 
   Document& document_;
   QString path_;
   Vault vault_;
   std::unique_ptr<QLockFile> lock_;
-  std::shared_ptr<QByteArray> digest_;  // Of the file as Limn last knew it. Only saves_ touches it.
-  QStringList staleRecoveries_;         // Of the files that the document has been moved from.
+  std::shared_ptr<SavedFile> file_;  // Only saves_ touches it.
+  std::optional<Vault::Version> rivalWork_;
+  QStringList staleRecoveries_;  // Of the files that the document has been moved from.
   int changes_ = 0;
   int savedChanges_ = 0;
+  bool holdsOwnWork_;  // Otherwise only the engine has added to what was opened.
   bool recoveryIsBehind_ = false;
+  QString backupProblem_;  // Told after the next save, unless that fails too.
   QString failure_;
   QTimer delay_;
   SaveQueue recoveries_;

@@ -192,8 +192,7 @@ TEST_F(Keeping, TwoHundredKillsDamageNothingAndLoseNothing) {
     const OpenedImage opened = openForAnnotating({image});
     ASSERT_EQ(opened.origin.refusal, QString());
     ASSERT_GE(opened.state.curves().size(), printed.mid(printed.lastIndexOf("safe ") + 5).trimmed().toInt());
-    ASSERT_TRUE(std::ranges::none_of(Vault(file).versions(), &Vault::Version::isFromOutside))
-        << "a damaged recovery file was put aside";
+    ASSERT_FALSE(opened.origin.hasRivalWork) << "the recovery file was damaged, or taken for an outdated one";
     recoveries += opened.origin.isRecovered ? 1 : 0;
   }
   EXPECT_GT(recoveries, 0) << "no kill came in the middle of a save";

@@ -3,11 +3,13 @@
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QLineEdit>
+#include <QListView>
 #include <QMessageBox>
 #include <QPushButton>
 
 #include "tests/support/driver.h"
 #include "tests/support/workspace.h"
+#include "ui/panels/folder_panel.h"
 
 namespace limn {
 
@@ -67,12 +69,24 @@ class WindowFixture : public Workspace, public Driver {
     });
   }
 
-  // Waits for a message, dismisses it and returns its text.
-  static std::string takeMessage() {
+  // Of the list of the folder's images.
+  [[nodiscard]] std::string rowText(int row) const {
+    const QAbstractItemModel& list =
+        *window.findChild<FolderPanel*>()->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly)->model();
+    return list.data(list.index(row, 0)).toString().toStdString();
+  }
+
+  static QMessageBox& nextMessage() {
     QMessageBox* box = nullptr;
     waitUntil([&box] { return (box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) != nullptr; });
-    std::string text = box->text().toStdString();
-    box->close();
+    return *box;
+  }
+
+  // Waits for a message, dismisses it and returns its text.
+  static std::string takeMessage() {
+    QMessageBox& box = nextMessage();
+    std::string text = box.text().toStdString();
+    box.close();
     return text;
   }
 

@@ -1,7 +1,6 @@
 // Folders, stacks, large images and other programs' files, through the window.
 #include <QAccessible>
 #include <QComboBox>
-#include <QListView>
 #include <QSettings>
 #include <QSlider>
 #include <opencv2/core.hpp>
@@ -12,7 +11,6 @@
 #include "tests/support/command.h"
 #include "tests/support/tiffs.h"
 #include "tests/support/window_fixture.h"
-#include "ui/panels/folder_panel.h"
 
 namespace limn {
 namespace {
@@ -31,12 +29,6 @@ class Browse : public WindowFixture {
   void pressAndSettle(const QString& keys) {
     press(keys);
     settle();
-  }
-
-  [[nodiscard]] std::string rowText(int row) const {
-    const QAbstractItemModel& list =
-        *window.findChild<FolderPanel*>()->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly)->model();
-    return list.data(list.index(row, 0)).toString().toStdString();
   }
 
   template <typename Widget>

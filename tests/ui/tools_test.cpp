@@ -118,6 +118,7 @@ TEST_F(Tools, OneKeyVisitsEveryUncheckedView) {
     press("O");
     press("Shift+C");
   }
+  settle();
   EXPECT_EQ(shareIn(Zones(document().setup().areas), Zones::Zone::Checked, document().image()->bounds(), 50), 1);
 }
 

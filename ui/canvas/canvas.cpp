@@ -1,6 +1,8 @@
 #include "ui/canvas/canvas.h"
 
+#include <QGuiApplication>
 #include <QMouseEvent>
+#include <QStyleHints>
 
 #include "ui/canvas/raster.h"
 
@@ -191,21 +193,37 @@ void Canvas::mousePressEvent(QMouseEvent* event) { press(*event, tool_); }
 void Canvas::mouseMoveEvent(QMouseEvent* event) { follow(*event); }
 void Canvas::mouseReleaseEvent(QMouseEvent* event) { release(*event); }
 
-void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
-  // It finishes what Enter would; otherwise it is just a second press.
-  if (document_ && event->button() == Qt::LeftButton && tool_->claims(*document_, Qt::Key_Return)) {
-    tool_->confirm(*document_);
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) { pressAgain(*event, tool_); }
+
+// It finishes what Enter would; otherwise it is just a second press.
+void Canvas::pressAgain(const QSinglePointEvent& event, Tool* tool) {
+  if (document_ && event.button() == Qt::LeftButton && tool->claims(*document_, Qt::Key_Return)) {
+    tool->confirm(*document_);
     update();
   } else {
-    press(*event, tool_);
+    press(event, tool);
   }
+}
+
+// Qt makes double clicks only of mouse events. A pen strays between taps as a finger does, more than a mouse.
+bool Canvas::completesDoubleTap(const QTabletEvent& event) {
+  const QStyleHints& hints = *QGuiApplication::styleHints();
+  const auto last = std::exchange(lastTap_, std::pair(event.position(), event.timestamp()));
+  const bool completes = last &&
+                         event.timestamp() - last->second < static_cast<quint64>(hints.mouseDoubleClickInterval()) &&
+                         QLineF(last->first, event.position()).length() <= hints.touchDoubleTapDistance();
+  if (completes) {
+    lastTap_.reset();
+  }
+  return completes;
 }
 
 void Canvas::tabletEvent(QTabletEvent* event) {
   event->accept();
   if (event->type() == QEvent::TabletPress) {
     setFocus();
-    press(*event, event->pointerType() == QPointingDevice::PointerType::Eraser ? penEraser_ : tool_);
+    Tool* tool = event->pointerType() == QPointingDevice::PointerType::Eraser ? penEraser_ : tool_;
+    completesDoubleTap(*event) ? pressAgain(*event, tool) : press(*event, tool);
   } else {
     event->type() == QEvent::TabletMove ? follow(*event) : release(*event);
   }

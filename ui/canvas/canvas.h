@@ -58,6 +58,8 @@ class Canvas : public QWidget {
  private:
   [[nodiscard]] Pointer pointerOf(const QSinglePointEvent& event) const;
   void press(const QSinglePointEvent& event, Tool* tool);
+  void pressAgain(const QSinglePointEvent& event, Tool* tool);
+  [[nodiscard]] bool completesDoubleTap(const QTabletEvent& event);
   void follow(const QSinglePointEvent& event);
   void release(const QSinglePointEvent& event);
   [[nodiscard]] double fittingZoom() const;
@@ -78,6 +80,7 @@ class Canvas : public QWidget {
   bool annotationsHidden_ = false;
   bool isSpaceHeld_ = false;
   QPointF lastPosition_;
+  std::optional<std::pair<QPointF, quint64>> lastTap_;  // Of a pen: where, and when in milliseconds.
   std::optional<Point> ringed_;
 };
 

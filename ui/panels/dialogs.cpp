@@ -2,33 +2,46 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 
 namespace limn {
 namespace {
 
-void showMessage(QWidget* parent, QMessageBox::Icon icon, const QString& text) {
-  auto* box = new QMessageBox(icon, {}, text, QMessageBox::Ok, parent);
+// It deletes itself once it is closed.
+QMessageBox* newMessage(QWidget* parent, QMessageBox::Icon icon, const QString& text,
+                        QMessageBox::StandardButtons buttons = QMessageBox::Ok) {
+  auto* box = new QMessageBox(icon, {}, text, buttons, parent);
   box->setTextFormat(Qt::PlainText);
   box->setAttribute(Qt::WA_DeleteOnClose);
-  box->open();
+  return box;
 }
 
 }  // namespace
 
 void showProblem(QWidget* parent, const QString& what, const QString& why) {
-  showMessage(parent, QMessageBox::Warning, what + "\n\n" + why);
+  newMessage(parent, QMessageBox::Warning, what + "\n\n" + why)->open();
 }
 
 void showNotes(QWidget* parent, const QString& headline, const QStringList& notes) {
   constexpr int kMostNotes = 15;
-  showMessage(parent, QMessageBox::Information,
-              headline + "\n\n" + notes.mid(0, kMostNotes).join('\n') + (notes.size() > kMostNotes ? "\n…" : ""));
+  newMessage(parent, QMessageBox::Information,
+             headline + "\n\n" + notes.mid(0, kMostNotes).join('\n') + (notes.size() > kMostNotes ? "\n…" : ""))
+      ->open();
 }
 
 bool confirm(QWidget* parent, const QString& question) {
   QMessageBox box(QMessageBox::Question, {}, question, QMessageBox::Yes | QMessageBox::No, parent);
   box.setTextFormat(Qt::PlainText);
   return box.exec() == QMessageBox::Yes;
+}
+
+void showOffer(QWidget* parent, const Offer& offer, const std::function<void()>& onAccepted) {
+  QMessageBox* box = newMessage(parent, QMessageBox::Question, offer.text, QMessageBox::Yes | QMessageBox::No);
+  box->button(QMessageBox::Yes)->setText(offer.accept);
+  box->button(QMessageBox::No)->setText(offer.decline);
+  box->setDefaultButton(QMessageBox::No);
+  QObject::connect(box->button(QMessageBox::Yes), &QAbstractButton::clicked, parent, onAccepted);
+  box->open();
 }
 
 QString askWhereToWrite(QWidget* parent, const QString& title, const QString& stem, const QList<NameFilter>& filters) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 
 namespace limn {
 
@@ -9,6 +10,15 @@ void showProblem(QWidget* parent, const QString& what, const QString& why);
 
 void showNotes(QWidget* parent, const QString& headline, const QStringList& notes);
 [[nodiscard]] bool confirm(QWidget* parent, const QString& question);
+
+struct Offer {
+  QString text;
+  QString accept;  // The two buttons' labels. Declining is the default, so it must be the safe choice.
+  QString decline;
+};
+
+// Returns at once, and calls `onAccepted` if the user accepts.
+void showOffer(QWidget* parent, const Offer& offer, const std::function<void()>& onAccepted);
 
 struct NameFilter {
   QString description;

@@ -19,7 +19,13 @@ ProgressStrip::ProgressStrip() {
   hide();
 }
 
+void ProgressStrip::showBusy() {
+  bar_->setRange(0, 0);
+  show();
+}
+
 void ProgressStrip::showProgress(const QString& title, double share, const QString& button) {
+  bar_->setRange(0, 100);
   bar_->setFormat(title + " %p%");
   bar_->setValue(static_cast<int>(100 * share));
   button_->setText(button);

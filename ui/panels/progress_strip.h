@@ -12,6 +12,8 @@ class ProgressStrip : public QWidget {
  public:
   ProgressStrip();
 
+  // For work whose length is not known.
+  void showBusy();
   void showProgress(const QString& title, double share, const QString& button);
 
  Q_SIGNALS:

@@ -63,7 +63,8 @@ void redrawUnder(Document& document, const Gesture& gesture, const std::vector<T
 
 }  // namespace
 
-Toolbox::Toolbox(const std::vector<TileMaps>& maps, const std::function<void(double)>& askForScale)
+Toolbox::Toolbox(const std::vector<TileMaps>& maps, const std::function<void(const Polyline&)>& checkArea,
+                 const std::function<void(double)>& askForScale)
     : edgePen(Shape::Path, std::nullopt, drawing(MarkKind::Edge)),
       notEdgePen(Shape::Path, kNotEdgeInk, drawing(MarkKind::NotEdge)),
       eraser({std::not_fn(isProposal), std::not_fn(isProposal), eraseUnder}),
@@ -78,7 +79,8 @@ Toolbox::Toolbox(const std::vector<TileMaps>& maps, const std::function<void(dou
             }),
       redrawer(Shape::Path, kHighlightInk,
                [&maps](Document& document, const Gesture& gesture) { redrawUnder(document, gesture, maps); }),
-      checker(Shape::Outline, kGestureInk, outlining(AreaKind::Checked)),
+      checker(Shape::Outline, kGestureInk,
+              [checkArea](Document& /*document*/, const Gesture& gesture) { checkArea(gesture.outline()); }),
       excluder(Shape::Outline, kGestureInk, outlining(AreaKind::Excluded)),
       limiter(Shape::Outline, kGestureInk, outlining(AreaKind::Limit)),
       ruler(Shape::Line, kHighlightInk, [askForScale](Document& /*document*/, const Gesture& gesture) {

@@ -9,7 +9,8 @@ namespace limn {
 // One of each tool.
 struct Toolbox {
   // `askForScale` is given the length in pixels of a line drawn over a scale bar.
-  Toolbox(const std::vector<TileMaps>& maps, const std::function<void(double pixels)>& askForScale);
+  Toolbox(const std::vector<TileMaps>& maps, const std::function<void(const Polyline& outline)>& checkArea,
+          const std::function<void(double pixels)>& askForScale);
 
   GestureTool edgePen;
   GestureTool notEdgePen;

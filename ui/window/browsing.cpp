@@ -29,8 +29,8 @@ Browsing::Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks&
     : window_(window), workbench_(workbench), filing_(filing), tasks_(tasks) {
   connect(&workbench, &Workbench::documentChanged, this, &Browsing::follow);
   connect(&workbench, &Workbench::busyChanged, this, [this] {
-    if (workbench_.isViewAnswered()) {
-      noteDocument();
+    if (workbench_.isViewAnswered() && !workbench_.isPaused()) {
+      noteAnswer();
     }
     if (!workbench_.isBusy()) {
       prepareNext();
@@ -45,7 +45,7 @@ Browsing::Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks&
       openImageAt(std::max(folder_.indexOf(QSettings().value("image").toString()), 0));
     }
   });
-  connect(&folder_, &FolderJob::scanned, this, [this] {
+  connect(&folder_, &FolderJob::caughtUp, this, [this] {
     if (current_ >= 0) {
       workbench_.document()->offer(model());
     }
@@ -104,11 +104,14 @@ void Browsing::step(int places) {
 void Browsing::openImageAt(int index) {
   wanted_ = index;
   const QString& path = folder_.images()[index];
-  const bool isReady = path == aheadPath_ && QFileInfo(path).lastModified() == aheadTime_;
+  const bool isReady = path == aheadPath_ && QFileInfo(path).metadataChangeTime() == aheadTime_;
   filing_.open({.path = path, .ready = isReady ? ahead_ : nullptr});
 }
 
 void Browsing::follow(Document& document) {
+  if (std::exchange(isEntryBehind_, true) && current_ >= 0) {
+    folder_.reread(current_);
+  }
   current_ = wanted_ = folder_.indexOf(document.imagePath());
   if (current_ < 0) {
     folder_.close();
@@ -119,27 +122,36 @@ void Browsing::follow(Document& document) {
   connect(&document, &Document::edited, this, [this, &document] {
     if (current_ >= 0) {
       folder_.setClasses(document.setup().classes);
+      noteState();
     }
   });
   Q_EMIT currentChanged(current_);
 }
 
-void Browsing::noteDocument() {
+// At once after an edit, since the user may leave before the engine answers.
+void Browsing::noteState() {
+  const Document& document = *workbench_.document();
+  FolderEntry entry = folder_.entry(current_);
+  entry.summary.state = document.isUntouched()              ? WorkState::Untouched
+                        : document.state().head.isAllDone() ? WorkState::Done
+                                                            : WorkState::InProgress;
+  folder_.note(current_, std::move(entry));
+  summariser_.post({});
+  isEntryBehind_ = true;
+}
+
+void Browsing::noteAnswer() {
   if (current_ < 0) {
     return;
   }
-  const Frozen& state = workbench_.document()->state();
+  noteState();
   // What it teaches is needed at once, for the next image. Its uncertainty takes all its curves.
-  Annotation head = state.head;
-  head.slices = state.states();
-  const WorkState before = folder_.entry(current_).summary.state;
-  const bool isUntouched = workbench_.document()->isUntouched();
-  folder_.note(current_, {.summary = {isUntouched ? WorkState::Untouched : std::max(before, WorkState::InProgress),
-                                      folder_.entry(current_).summary.uncertainty},
-                          .taught = taughtModelOf(head)});
+  const Frozen& state = workbench_.document()->state();
+  folder_.note(current_, {.summary = folder_.entry(current_).summary, .taught = taughtModelOf(state.outline())});
   if (workbench_.isBusy()) {
     return;
   }
+  isEntryBehind_ = false;
   summariser_.post([this, state](const std::stop_token& stop) {
     summariser_.reply(stop, [this, path = state.head.imagePath, summary = summaryOf(state.annotation())] {
       if (const int index = folder_.indexOf(path); index >= 0) {
@@ -158,7 +170,7 @@ void Browsing::prepareNext() {
   aheadPath_ = folder_.images()[next];
   ahead_ = nullptr;
   scout_.post([this, path = aheadPath_, setup = workbench_.document()->setup()](const std::stop_token& stop) {
-    const QDateTime time = QFileInfo(path).lastModified();
+    const QDateTime time = QFileInfo(path).metadataChangeTime();
     const std::shared_ptr<const ImageFile> image = openImage(path);
     Annotation blank = blankAnnotation(*image);
     blank.setup = {.classes = setup.classes, .settings = setup.settings, .model = setup.model};

@@ -46,7 +46,8 @@ class Browsing : public QObject {
  private:
   void openImageAt(int index);
   void follow(Document& document);
-  void noteDocument();
+  void noteState();
+  void noteAnswer();
   void prepareNext();
 
   QWidget& window_;
@@ -58,6 +59,7 @@ class Browsing : public QObject {
   int current_ = -1;
   int wanted_ = -1;  // The one that is being opened, so that quick steps add up.
   int direction_ = 1;
+  bool isEntryBehind_ = false;  // The folder does not know yet what the open image's marks teach.
   QString aheadPath_;
   QDateTime aheadTime_;
   std::shared_ptr<const ImageFile> ahead_;

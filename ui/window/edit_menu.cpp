@@ -47,11 +47,27 @@ void usePrintScale(const Desk& desk) {
   }
 }
 
+// Undo takes back what the user asked for last, even if that is still pending.
+QAction* undoAction(const Desk& desk) {
+  QAction* undo = desk.histories.createUndoAction(&desk.window);
+  QObject::disconnect(undo, &QAction::triggered, &desk.histories, nullptr);
+  QObject::connect(undo, &QAction::triggered, undo, [&desk] {
+    if (!desk.document().pendingEdits().takeBackNewest()) {
+      desk.histories.undo();
+    }
+  });
+  QObject::connect(&desk.workbench, &Workbench::documentChanged, undo, [undo](Document& document) {
+    QObject::connect(&document.pendingEdits(), &EditQueue::changed, undo,
+                     [undo, &document] { undo->setEnabled(document.isEditing() || document.history().canUndo()); });
+  });
+  return undo;
+}
+
 }  // namespace
 
 void addEditMenu(Menu menu, const Desk& desk) {
   menu.adopt({.name = "undo", .text = Desk::tr("&Undo"), .keys = {QKeySequence::Undo}, .needsDocument = false},
-             desk.histories.createUndoAction(&desk.window));
+             undoAction(desk));
   menu.adopt({.name = "redo",
               .text = Desk::tr("&Redo"),
               .keys = {Desk::tr("Ctrl+Shift+Z"), Desk::tr("Ctrl+Y")},

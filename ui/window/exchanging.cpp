@@ -31,7 +31,9 @@ void Exchanging::askToExport() {
     const auto start = [this, path = choice->path, format = choice->format, options] {
       startExport(path, *format, options);
     };
-    options.withProposals && !options.onlyChecked ? workbench_.whenCaughtUp(start) : start();
+    document.pendingEdits().afterwards([this, start, needsProposals = options.withProposals && !options.onlyChecked] {
+      needsProposals ? workbench_.whenCaughtUp(start) : start();
+    });
   }
 }
 
@@ -39,9 +41,8 @@ void Exchanging::startExport(const QString& path, const OutputFormat& format, co
   const Document& document = *workbench_.document();
   Frozen frozen = document.state();
   // A pause is to keep the proposals as they are, but half-renewed ones are no result.
-  if (Proposals& shown = frozen.sheets[frozen.slice].proposals;
-      workbench_.isPaused() && Tiling(document.file()->size).count() == 1) {
-    shown.areCurrent = true;
+  if (workbench_.holdsProposalsIn(document.image()->bounds())) {
+    frozen.sheets[frozen.slice].proposals.areCurrent = true;
   }
   tasks_.add(tr("Exporting"), tr("Nothing was exported."),
              [=, this, &format, file = document.file()](const std::stop_token& stop, const OnProgress& progress) {
@@ -55,20 +56,26 @@ void Exchanging::startExport(const QString& path, const OutputFormat& format, co
              });
 }
 
-void Exchanging::askToExportAll(const Models& models) {
+void Exchanging::askToExportAll() {
+  // Copies, since another folder may finish opening under the dialog.
+  const QString folder = browsing_.folder().path();
+  const QStringList images = browsing_.folder().images();
+  const std::optional<SavedModel> base = browsing_.folder().chosenBase();
   const std::optional<ExportChoice> choice =
-      browsing_.requireFolder() ? askForFolderExport(&window_, browsing_.folder().path()) : std::nullopt;
+      browsing_.requireFolder() ? askForFolderExport(&window_, folder) : std::nullopt;
   if (!choice) {
     return;
   }
   // The batch reads the files, so the open image's must be complete.
-  filing_.whenSafeToLeave([this, &models, choice = *choice] {
-    const FolderExport request{.format = *choice.format,
-                               .options = choice.options,
-                               .output = choice.path,
-                               .onlyDone = choice.onlyDone,
-                               .model = models.whole()};
-    browsing_.runBatch(tr("Exporting"), browsing_.folder().images(), [request](const Batch& batch) {
+  filing_.whenSafeToLeave([=, this, choice = *choice] {
+    browsing_.runBatch(tr("Exporting"), images, [=](const Batch& batch) {
+      // As for the command, the model follows from the files: the list of images may lag behind them.
+      const FolderExport request{
+          .format = *choice.format,
+          .options = choice.options,
+          .output = choice.path,
+          .onlyDone = choice.onlyDone,
+          .model = choice.onlyDone ? SavedModel() : modelOfFolder(folder, images, base, batch.stop)};
       const FolderReport result = exportFolder(batch, request);
       return (QStringList{result.text()} + result.curves.notes).join('\n');
     });
@@ -86,16 +93,19 @@ void Exchanging::read(const QString& path, Coordinates coordinates, const Use& u
   const QPointer document(workbench_.document());
   const ImportOptions options{
       .slice = document->slice(), .coordinates = coordinates, .stacking = document->setup().stacking};
+  const auto ifStillOpen = [this, document](const Tasks::Then& then) {
+    return [this, document, then] {
+      document ? then() : report(tr("Nothing was imported, since another image has been opened."), {});
+    };
+  };
   tasks_.add(tr("Reading"), tr("The file could not be read."),
              [=, this, file = document->file()](const std::stop_token& /*stop*/,
                                                 const OnProgress& /*progress*/) -> Tasks::Then {
                try {
-                 return [=, this, imported = std::make_shared<const Imported>(importMarks(path, *file, options))] {
-                   document ? use(imported)
-                            : report(tr("Nothing was imported, since another image has been opened."), {});
-                 };
+                 return ifStillOpen([use, imported = std::make_shared<const Imported>(
+                                              importMarks(path, *file, options))] { use(imported); });
                } catch (const UnclearCoordinates&) {
-                 return [=, this] { askAboutCoordinates(path, use); };
+                 return ifStillOpen([=, this] { askAboutCoordinates(path, use); });
                }
              });
 }

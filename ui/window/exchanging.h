@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/exchange/import.h"
-#include "ui/window/models.h"
+#include "ui/window/browsing.h"
 
 namespace limn {
 
@@ -13,7 +13,7 @@ class Exchanging : public QObject {
   Exchanging(QWidget& window, Workbench& workbench, Filing& filing, Browsing& browsing, Tasks& tasks);
 
   void askToExport();
-  void askToExportAll(const Models& models);
+  void askToExportAll();
   void askToImport();
   // Or ends the comparison, if there is one.
   void askToCompare();

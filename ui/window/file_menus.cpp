@@ -80,7 +80,7 @@ void addImagesMenu(Menu menu, const Desk& desk) {
             Desk::tr("E&xport All…"),
             {Desk::tr("Ctrl+Shift+E")},
             Desk::tr("Export the folder's images, or measure them in one table")},
-           [&desk] { desk.exchanging.askToExportAll(desk.models); });
+           [&desk] { desk.exchanging.askToExportAll(); });
   menu.separate();
   menu.add({"update",
             Desk::tr("&Update to Newest Model"),

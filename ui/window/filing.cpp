@@ -14,7 +14,23 @@
 
 namespace limn {
 
-Filing::Filing(QWidget& window, Workbench& workbench) : window_(window), workbench_(workbench) {
+namespace {
+
+QString textOf(const QDateTime& time) { return time.toString("yyyy-MM-dd HH:mm:ss"); }
+
+QString nameOf(const Vault::Version& version) {
+  const QString name = version.source == Vault::Source::Opening   ? Filing::tr("As opened %1")
+                       : version.source == Vault::Source::Outside ? Filing::tr("The version from outside, found %1")
+                                                                  : Filing::tr("Your unsaved work, found %1");
+  return name.arg(textOf(version.time));
+}
+
+}  // namespace
+
+Filing::Filing(QWidget& window, Workbench& workbench)
+    : window_(window), workbench_(workbench), arrival_([this] {
+        return departures_ > 0 || workbench_.isDrawing() || (keeper_ && workbench_.document()->isEditing());
+      }) {
   connect(&opener_, &Mailbox::failed, this, [this](const QString& reason) {
     isOpening_ = false;
     Q_EMIT announced({});
@@ -23,14 +39,25 @@ Filing::Filing(QWidget& window, Workbench& workbench) : window_(window), workben
 }
 
 void Filing::open(const Opening& opening) {
-  whenSafeToLeave([this, opening] { load([opening] { return opening; }); });
+  leaveFor([opening] { return opening; });
 }
 
 void Filing::openSample(Sample sample) {
-  whenSafeToLeave([this, sample] { load([sample] { return Opening{sampleFile(sample)}; }); });
+  leaveFor([sample] { return Opening{sampleFile(sample)}; });
 }
 
-void Filing::load(const std::function<Opening()>& findFile) {
+void Filing::leaveFor(const FindFile& findFile) {
+  opener_.post({});
+  arrival_.await({});
+  isOpening_ = false;
+  whenSafeToLeave([this, findFile, request = ++requests_] {
+    if (request == requests_) {
+      load(findFile);
+    }
+  });
+}
+
+void Filing::load(const FindFile& findFile) {
   const auto state = [this] { return keeper_ ? keeper_->changes() : 0; };
   isOpening_ = true;
   Q_EMIT announced(tr("Opening…"));
@@ -40,21 +67,23 @@ void Filing::load(const std::function<Opening()>& findFile) {
     try {
       finish = [=, this, opened = std::make_shared<OpenedImage>(openForAnnotating(opening, stop))] {
         // If the user drew on while the file was being read, that must be saved first.
-        state() == agreed && !(keeper_ && workbench_.document()->isEditing()) ? install(std::move(*opened))
-                                                                              : open(opening);
+        state() == agreed ? install(std::move(*opened), opening)
+                          : open({opening.path, opening.movedImage, opened->image, opening.acceptsChangedImage});
       };
     } catch (const MissingImage& error) {
       finish = [this, opening, reason = QString(error.what())] { askToLocate(opening.path, reason); };
     }
     opener_.reply(stop, [this, finish] {
-      isOpening_ = false;
-      Q_EMIT announced({});
-      finish();
+      arrival_.await([this, finish] {
+        isOpening_ = false;
+        Q_EMIT announced({});
+        finish();
+      });
     });
   });
 }
 
-void Filing::install(OpenedImage opened) {
+void Filing::install(OpenedImage opened, const Opening& opening) {
   const Origin origin = opened.origin;
   workbench_.stopWaiting();
   keeper_.reset();
@@ -62,29 +91,67 @@ void Filing::install(OpenedImage opened) {
   Document& document = *workbench_.document();
   keeper_ = std::make_unique<Keeper>(document, origin);
   const auto describe = [this, &document] {
-    const QString name = QFileInfo(document.imagePath()).fileName();
+    QString name = QFileInfo(document.imagePath()).fileName();
+    if (keeper_->path() != document.imagePath() + kAnnotationSuffix) {
+      name = tr("%1 with %2").arg(name, QFileInfo(keeper_->path()).fileName());
+    }
     window_.setWindowTitle((document.isReadOnly() ? tr("%1 (read-only)").arg(name) : name) + "[*]");
     window_.setWindowModified(!keeper_->isSaved());
   };
   describe();
   connect(keeper_.get(), &Keeper::stateChanged, this, describe);
   connect(keeper_.get(), &Keeper::failed, this, &Filing::reportFailedSave);
+  connect(keeper_.get(), &Keeper::backupFailed, this, &Filing::reportFailedBackup);
   connect(keeper_.get(), &Keeper::keptOutsideVersion, this, [this] {
     showProblem(&window_, tr("The annotation file held a version that was not made here."),
                 tr("Your work has been saved, and that version is kept under File > Revert."));
   });
-  if (!origin.refusal.isEmpty()) {
+  if (const std::optional<Vault::Version>& work = keeper_->rivalWork()) {
+    offerRivalWork(*work);
+  }
+  tellAbout(origin, opening);
+}
+
+void Filing::tellAbout(const Origin& origin, const Opening& opening) {
+  if (origin.isOfOtherPixels) {
+    showOffer(&window_,
+              {.text = tr("This image has changed since its annotation was made, so the curves may no longer fit it. "
+                          "If you leave the annotation as it is, new work can be saved under another name.") +
+                       "\n\n" + QDir::toNativeSeparators(origin.path),
+               .accept = tr("Use It Anyway"),
+               .decline = tr("Leave It")},
+              [this, opening] {
+                open({.path = opening.path, .movedImage = opening.movedImage, .acceptsChangedImage = true});
+              });
+  } else if (!origin.refusal.isEmpty()) {
     showProblem(&window_,
                 tr("The image's annotation could not be opened, and will be left as it is. New work can be saved under "
                    "another name."),
                 origin.refusal);
-  } else if (document.isReadOnly()) {
+  } else if (!origin.missing.isEmpty()) {
+    showProblem(&window_, tr("The work on this image was last saved to a file that is not there now."),
+                QDir::toNativeSeparators(origin.missing));
+  } else if (workbench_.document()->isReadOnly()) {
     showProblem(&window_, tr("This image is open in another Limn, so here it is read-only."),
                 tr("To work on a copy, use File > Save As."));
   } else if (origin.isRecovered) {
     Q_EMIT announced(
         tr("Recovered work that had not reached the annotation file. File > Revert has the file as it was."));
   }
+}
+
+void Filing::offerRivalWork(const Vault::Version& work) {
+  showOffer(&window_,
+            {.text = tr("Your work of %1 on this image never reached the annotation file, and that file or the image "
+                        "has changed since. The file's version is on show.\n\nWhichever you go on with, the other is "
+                        "kept under File > Revert.")
+                         .arg(textOf(work.time)),
+             .accept = tr("Use My Unsaved Work"),
+             .decline = tr("Keep the File's Version")},
+            [this, path = work.path] {
+              keeper_->disownFile();
+              revertTo(path);
+            });
 }
 
 void Filing::askToLocate(const QString& annotationPath, const QString& reason) {
@@ -134,7 +201,7 @@ int Filing::askAboutFailure(QMessageBox::StandardButtons others) {
 void Filing::reportFailedSave() {
   const QString folder = QFileInfo(keeper_->path()).absolutePath();
   Q_EMIT announced(tr("Not saved: %1").arg(keeper_->failure()));
-  if (!isLeaving_ && !troubledFolders_.contains(folder)) {
+  if (departures_ == 0 && !troubledFolders_.contains(folder)) {
     troubledFolders_ << folder;
     if (askAboutFailure(QMessageBox::Close) == QMessageBox::Save) {
       askToSaveAs();
@@ -142,23 +209,36 @@ void Filing::reportFailedSave() {
   }
 }
 
+void Filing::reportFailedBackup(const QString& reason) {
+  Q_EMIT announced(tr("No backup: %1").arg(reason));
+  if (!std::exchange(hasToldOfBackups_, true)) {
+    showProblem(&window_,
+                tr("Limn could not write a backup in its own folder. It goes on saving your work, but File > Revert "
+                   "may lack versions, and a crash could cost your last edits."),
+                reason);
+  }
+}
+
 void Filing::askToRevert() {
   const std::vector<Vault::Version> versions = keeper_->vault().versions();
   QStringList names;
   for (const Vault::Version& version : versions) {
-    names << (version.isFromOutside ? tr("%1. The version from outside, found %2") : tr("%1. As opened %2"))
-                 .arg(names.size() + 1)
-                 .arg(version.time.toString("yyyy-MM-dd HH:mm:ss"));
+    names << QString("%1. %2").arg(names.size() + 1).arg(nameOf(version));
   }
   bool chosen = false;
   const QString name = QInputDialog::getItem(
       &window_, tr("Revert"), tr("Go back to this version. Undo returns to the present."), names, 0, false, &chosen);
-  if (!chosen || names.isEmpty()) {
-    return;
+  if (chosen && !names.isEmpty()) {
+    revertTo(versions[names.indexOf(name)].path);
   }
+}
+
+void Filing::revertTo(const QString& path) {
   workbench_.document()->applyLarge(
-      [path = versions[names.indexOf(name)].path](const Document& document) {
-        return revertTo(document, fittedTo(*document.file(), readAnnotation(path), path));
+      [path](const Document& document) {
+        Annotation version = readAnnotation(path);
+        version.imageChecksum = {};  // The user has chosen it, even if the image has changed since.
+        return limn::revertTo(document, fittedTo(*document.file(), std::move(version), path));
       },
       std::numeric_limits<size_t>::max(),
       [this](bool /*changed*/, const QString& error) {
@@ -173,28 +253,30 @@ void Filing::whenSafeToLeave(const Then& then) {
     then();
     return;
   }
-  workbench_.stopWaiting();
-  if (workbench_.document()->isEditing()) {
-    workbench_.document()->afterEditing([this, then] { whenSafeToLeave(then); });
-    return;
-  }
-  isLeaving_ = true;
-  // Otherwise a huge image would change for as long as it fills.
-  workbench_.rest();
-  keeper_->flush([this, then] {
+  const auto decide = [this, then] {
     const int answer =
         keeper_->isSaved() ? QMessageBox::Discard : askAboutFailure(QMessageBox::Discard | QMessageBox::Cancel);
-    isLeaving_ = false;
-    if (answer == QMessageBox::Discard) {
-      then();
-    } else if (answer == QMessageBox::Save && askToSaveAs()) {
+    const bool triesAgain = answer == QMessageBox::Save
+                                ? askToSaveAs()
+                                : answer == QMessageBox::Discard && workbench_.document()->isEditing();
+    --departures_;
+    if (triesAgain) {
       whenSafeToLeave(then);
+    } else if (answer == QMessageBox::Discard) {
+      then();
     }
+  };
+  ++departures_;
+  workbench_.document()->pendingEdits().afterwards([this, decide] {
+    workbench_.stopWaiting();
+    // Otherwise a huge image would change for as long as it fills.
+    workbench_.rest();
+    keeper_->flush(decide);
   });
 }
 
 bool Filing::isBusy() const {
-  return isOpening_ || isLeaving_ || (keeper_ && (keeper_->isBusy() || workbench_.document()->isEditing()));
+  return isLeaving() || (keeper_ && (keeper_->isBusy() || workbench_.document()->isEditing()));
 }
 
 }  // namespace limn

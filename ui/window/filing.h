@@ -6,6 +6,7 @@
 #include "app/images/samples.h"
 #include "app/jobs/keeper.h"
 #include "app/jobs/mailbox.h"
+#include "ui/window/lull.h"
 #include "ui/window/workbench.h"
 
 namespace limn {
@@ -30,24 +31,36 @@ class Filing : public QObject {
 
   // Runs `then` once no work would be lost by leaving the document, if the user lets it come to that.
   void whenSafeToLeave(const Then& then);
+  // Whether the user has asked for another image, or to close, and that is still under way.
+  [[nodiscard]] bool isLeaving() const { return isOpening_ || departures_ > 0; }
   [[nodiscard]] bool isBusy() const;
 
  Q_SIGNALS:
   void announced(const QString& message);
 
  private:
-  void load(const std::function<Opening()>& findFile);
-  void install(OpenedImage opened);
+  using FindFile = std::function<Opening()>;  // It runs in the background.
+
+  void leaveFor(const FindFile& findFile);
+  void load(const FindFile& findFile);
+  void install(OpenedImage opened, const Opening& opening);
+  void tellAbout(const Origin& origin, const Opening& opening);
+  void offerRivalWork(const Vault::Version& work);
+  void revertTo(const QString& path);
   void askToLocate(const QString& annotationPath, const QString& reason);
   int askAboutFailure(QMessageBox::StandardButtons others);
   void reportFailedSave();
+  void reportFailedBackup(const QString& reason);
 
   QWidget& window_;
   Workbench& workbench_;
   std::unique_ptr<Keeper> keeper_;
   QSet<QString> troubledFolders_;  // Where the user has already been told that saving fails.
-  bool isLeaving_ = false;
+  bool hasToldOfBackups_ = false;
+  int departures_ = 0;  // Calls of whenSafeToLeave that are under way.
+  int requests_ = 0;    // To open something. Only the last counts.
   bool isOpening_ = false;
+  Lull arrival_;
   Mailbox opener_;
 };
 

@@ -12,9 +12,7 @@ SavedModel Models::whole() const {
   if (browsing_.current() >= 0) {
     return browsing_.folder().modelFor(-1);
   }
-  Annotation head = workbench_.document()->state().head;
-  head.slices = workbench_.document()->state().states();
-  return modelOf(head);
+  return modelOf(workbench_.document()->state().outline());
 }
 
 void Models::startFrom(const QString& text, const SavedModel& model) {

@@ -5,18 +5,16 @@
 namespace limn {
 namespace {
 
-// Stale proposals must not be accepted, nor a part that has none yet be called empty.
 void toggleDone(const Desk& desk) {
   Document& document = desk.document();
-  if (isDone(document) || desk.workbench.isPaused()) {
-    document.applyLarge([done = !isDone(document)](const Document& some) { return setDone(some, done); });
-    return;
+  if (!isDone(document)) {
+    desk.workbench.check(document.image()->bounds(), [](const Document& some) { return setDone(some, true); });
+  } else if (desk.filing.isLeaving()) {
+    // The key was most likely meant for the image that is on its way.
+    Q_EMIT desk.workbench.announced(Desk::tr("This image is done already, and the next is not open yet."));
+  } else {
+    document.applyLarge([](const Document& some) { return setDone(some, false); });
   }
-  desk.workbench.whenCaughtUp([&document, slice = document.slice()] {
-    if (document.slice() == slice && document.state().sheet().proposals.areCurrent) {
-      document.applyLarge([](const Document& some) { return setDone(some, true); });
-    }
-  });
 }
 
 }  // namespace
@@ -48,12 +46,7 @@ void addReviewMenu(Menu menu, const Desk& desk) {
             Desk::tr("&Check This View"),
             {Desk::tr("Shift+C")},
             Desk::tr("Accept its proposals and keep it as it is")},
-           [&desk] {
-             desk.document().applyLarge(
-                 [view = outlineOf(fromQt(desk.canvas.viewport().visible()))](const Document& document) {
-                   return addArea(document, AreaKind::Checked, view);
-                 });
-           });
+           [&desk] { desk.workbench.checkArea(outlineOf(fromQt(desk.canvas.viewport().visible()))); });
   menu.add({"unchecked", Desk::tr("Next &Unchecked View"), {Qt::Key_O}}, [&desk] { desk.tour.nextUncheckedView(); });
   QAction* done = menu.add({"done",
                             Desk::tr("&Image Is Done"),

@@ -6,12 +6,14 @@
 namespace limn {
 
 StatusBar::StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks)
-    : workbench_(workbench), task_(new ProgressStrip), filling_(new ProgressStrip) {
+    : workbench_(workbench), task_(new ProgressStrip), filling_(new ProgressStrip), editing_(new ProgressStrip) {
   advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   advice_->setIndent(4);
   addWidget(advice_, 1);
   addPermanentWidget(task_);
   addPermanentWidget(filling_);
+  addPermanentWidget(editing_);
+  editing_->setObjectName("pending-edits");
   for (const auto& [label, widest] : {std::pair(comparison_, ""),
                                       {counts_, "Proposals: 00000"},
                                       {scale_, ""},
@@ -23,7 +25,8 @@ StatusBar::StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks)
     label->setIndent(6);
     addPermanentWidget(label);
   }
-  connect(&workbench, &Workbench::documentChanged, this, [this](const Document& document) {
+  connect(&workbench, &Workbench::documentChanged, this, [this](Document& document) {
+    connect(&document.pendingEdits(), &EditQueue::changed, this, &StatusBar::describePendingEdits);
     connect(&document, &Document::edited, this, &QStatusBar::clearMessage);
     connect(&document, &Document::edited, this, &StatusBar::describeScale);
     describeScale();
@@ -39,6 +42,7 @@ StatusBar::StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks)
                                      : QString());
   });
   connect(filling_, &ProgressStrip::clicked, this, [&workbench] { workbench.setFilling(!workbench.isBusy()); });
+  connect(editing_, &ProgressStrip::clicked, this, [&workbench] { workbench.document()->pendingEdits().cancel(); });
   connect(task_, &ProgressStrip::clicked, &tasks, &Tasks::cancel);
   connect(&tasks, &Tasks::progressed, this,
           [this](const QString& title, double share) { task_->showProgress(title, share, tr("Cancel")); });
@@ -46,6 +50,13 @@ StatusBar::StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks)
   connect(&canvas, &Canvas::viewChanged, this,
           [this, &canvas] { zoom_->setText(tr("%1%").arg(qRound(100 * canvas.viewport().magnification()))); });
   connect(&canvas, &Canvas::hovered, this, [this](QPointF point) { describePosition(fromQt(point)); });
+}
+
+void StatusBar::describePendingEdits() {
+  // One that waits for the engine has the engine's own signs of progress.
+  const EditQueue& edits = workbench_.document()->pendingEdits();
+  edits.empty() || edits.awaitsProposals() ? editing_->hide() : editing_->showBusy();
+  describe();
 }
 
 void StatusBar::describeScale() {
@@ -89,7 +100,10 @@ void StatusBar::describe() {
   const Document& document = *workbench_.document();
   const EdgeClass& current = document.currentClass();
   const bool hasProposals = !document.proposals().empty();
-  if (!current.visible || current.locked) {
+  const bool isAwaited = workbench_.document()->pendingEdits().awaitsProposals();
+  if (isAwaited) {
+    advice_->setText(tr("This will be checked once its proposals are up to date."));
+  } else if (!current.visible || current.locked) {
     advice_->setText(current.locked ? tr("The current class is locked (Ctrl+L).")
                                     : tr("The current class is hidden (Ctrl+H)."));
   } else if (tools_->checkedAction()->objectName() != "edge" || (!hasProposals && !document.kept().empty())) {
@@ -107,7 +121,7 @@ void StatusBar::describe() {
                                          : tr("Proposals: %1").arg(document.proposals().size()));
   counts_->setText(parts.join("   "));
   if (const Proposals& proposals = document.state().sheet().proposals;
-      !proposals.areCurrent && !workbench_.isPaused() && Tiling(document.file()->size).count() > 1) {
+      !proposals.areCurrent && (!workbench_.isPaused() || isAwaited) && Tiling(document.file()->size).count() > 1) {
     filling_->showProgress(tr("Up to date"), proposals.freshShare(), workbench_.isBusy() ? tr("Cancel") : tr("Resume"));
   } else {
     filling_->hide();

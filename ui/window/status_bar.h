@@ -24,6 +24,7 @@ class StatusBar : public QStatusBar {
 
  private:
   void describe();
+  void describePendingEdits();
   void describeScale();
   void describePosition(Point point);
 
@@ -32,6 +33,7 @@ class StatusBar : public QStatusBar {
   QLabel* advice_ = new QLabel;
   ProgressStrip* task_;
   ProgressStrip* filling_;
+  ProgressStrip* editing_;
   QLabel* comparison_ = new QLabel;
   QLabel* counts_ = new QLabel;
   QLabel* scale_ = new QLabel;

@@ -1,5 +1,6 @@
 #include "ui/window/workbench.h"
 
+#include "app/document/areas.h"
 #include "app/formats/answers.h"
 #include "engine/core/numbers.h"
 
@@ -18,11 +19,13 @@ Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
   });
   // The engine is then free by the time that the stroke ends.
   connect(&canvas, &Canvas::toolPressed, this, [this] {
+    isDrawing_ = true;
     if (isBusy()) {
       rest();
     }
   });
   connect(&canvas, &Canvas::toolReleased, this, [this] {
+    isDrawing_ = false;
     if (isResting_) {
       viewTimer_.start();
     }
@@ -30,6 +33,9 @@ Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
   connect(&engine_, &EngineJob::answered, this, &Workbench::take);
   connect(&engine_, &EngineJob::failed, this, [this](const QString& reason) {
     waiting_.clear();
+    if (isAwaited()) {
+      document_->pendingEdits().cancel();
+    }
     Q_EMIT busyChanged();
     Q_EMIT failed(reason);
   });
@@ -48,6 +54,8 @@ void Workbench::setDocument(std::unique_ptr<Document> document) {
   const auto forget = [this] {
     doubts_.clear();
     maps_.clear();
+    answered_ = {};
+    noteAnsweredTiles();
     canvas_.overlay().setMaps({});
   };
   connect(document_.get(), &Document::sliceChanged, this, forget);
@@ -55,6 +63,12 @@ void Workbench::setDocument(std::unique_ptr<Document> document) {
   connect(document_.get(), &Document::refused, this, &Workbench::announced);
   connect(document_.get(), &Document::questionChanged, this, [this] { run(); });
   connect(document_.get(), &Document::curvesChanged, this, [this] { comparer_.post(*document_, reference_); });
+  connect(&document_->pendingEdits(), &EditQueue::cancelled, this, [this] {
+    if (isPaused_) {
+      run();  // The engine was filling in only for that edit.
+    }
+    Q_EMIT announced(tr("The edit has been cancelled."));
+  });
   connect(&document_->picture(), &Picture::failed, this, &Workbench::failed);
   canvas_.setDocument(document_.get());
   forget();
@@ -69,6 +83,9 @@ void Workbench::setFilling(bool filling) {
     run();
     return;
   }
+  if (isAwaited()) {
+    document_->pendingEdits().cancel();
+  }
   if (!std::exchange(waiting_, {}).empty()) {
     Q_EMIT announced(tr("What was waiting for it has been cancelled too."));
   }
@@ -76,7 +93,7 @@ void Workbench::setFilling(bool filling) {
 }
 
 void Workbench::rest() {
-  if (!isTiled() || !waiting_.empty()) {
+  if (!isTiled() || !waiting_.empty() || isAwaited()) {
     return;
   }
   viewTimer_.stop();
@@ -111,6 +128,27 @@ void Workbench::compareWith(std::shared_ptr<const Annotation> reference) {
 void Workbench::setPaused(bool paused) {
   isPaused_ = paused;
   run();
+}
+
+bool Workbench::holdsProposalsIn(const cv::Rect2d& box) const {
+  return isPaused_ && (!isTiled() || areFreshIn(box, answered_, document_->file()->size));
+}
+
+void Workbench::noteAnsweredTiles() {
+  if (const Proposals& proposals = document_->state().sheet().proposals; proposals.freshShare() > 0) {
+    answered_ = {.areCurrent = proposals.areCurrent, .freshTiles = proposals.freshTiles};
+  }
+}
+
+void Workbench::check(const cv::Rect2d& box, const Document::MakeEdit& make) {
+  document_->pendingEdits().add({.make = make, .awaited = holdsProposalsIn(box) ? std::nullopt : std::optional(box)});
+  if (isAwaited() && (isPaused_ || !isBusy())) {
+    run();
+  }
+}
+
+void Workbench::checkArea(const Polyline& outline) {
+  check(boundsOf(outline), [outline](const Document& some) { return addArea(some, AreaKind::Checked, outline); });
 }
 
 void Workbench::setGuideWanted(bool wanted) {
@@ -150,22 +188,24 @@ void Workbench::run(Detail least) {
   if (replayTimer_.isActive()) {
     endReplay();
   }
+  const bool keepsProposals = isPaused_ && !isAwaited();
   const bool needsMaps = wantsGuide_ || map_ != MapChoice::Kind::None;
   // A map that is asked for during a pause is still worked out, once.
-  const bool onlySnaps = isPaused_ && (!needsMaps || !maps_.empty());
+  const bool onlySnaps = keepsProposals && (!needsMaps || !maps_.empty());
   const Detail detail = onlySnaps ? Detail::Snapping : std::max(least, needsMaps ? Detail::Maps : Detail::Proposals);
   viewTimer_.stop();
   isResting_ = false;
   engine_.post(*document_, {.detail = detail,
                             .view = canvas_.viewport().visiblePixels() & document_->image()->bounds(),
-                            .replacesProposals = !isPaused_});
+                            .replacesProposals = !keepsProposals});
   Q_EMIT busyChanged();
 }
 
 void Workbench::take(const Result& result) {
-  if (isBusy() && (isResting_ || !isFilling_)) {
+  if (isBusy() && (isResting_ || !isFilling_) && !isAwaited()) {
     engine_.cancel();
   }
+  noteAnsweredTiles();
   if (!isPaused_ || !result.maps.empty()) {
     doubts_ = result.doubts;
     maps_ = result.maps;

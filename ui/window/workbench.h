@@ -19,11 +19,19 @@ class Workbench : public QObject {
   [[nodiscard]] Document* document() const { return document_.get(); }
   void setDocument(std::unique_ptr<Document> document);
   [[nodiscard]] bool isBusy() const { return engine_.isBusy(); }
+  // Whether the pen or the mouse's button is down on the canvas.
+  [[nodiscard]] bool isDrawing() const { return isDrawing_; }
   [[nodiscard]] bool isViewAnswered() const { return engine_.hasAnswered(); }
 
   // While paused the proposals stay as they are. Strokes are still snapped, and teach on resuming.
   [[nodiscard]] bool isPaused() const { return isPaused_; }
   void setPaused(bool paused);
+  // Whether a pause is keeping the proposals in the box as the user's choice. A part never filled in has none to keep.
+  [[nodiscard]] bool holdsProposalsIn(const cv::Rect2d& box) const;
+
+  // Makes an edit that accepts the proposals in the box and calls the rest of it empty, once those are up to date.
+  void check(const cv::Rect2d& box, const Document::MakeEdit& make);
+  void checkArea(const Polyline& outline);
 
   // Whether the engine goes on from the view to the rest of a large image.
   void setFilling(bool filling);
@@ -59,6 +67,8 @@ class Workbench : public QObject {
 
  private:
   [[nodiscard]] bool isTiled() const { return document_ && Tiling(document_->file()->size).count() > 1; }
+  [[nodiscard]] bool isAwaited() const { return document_->pendingEdits().awaitsProposals(); }
+  void noteAnsweredTiles();
   void run(Detail least = Detail::Proposals);
   void take(const Result& result);
   void stepReplay();
@@ -69,7 +79,9 @@ class Workbench : public QObject {
   bool isPaused_ = false;
   bool isFilling_ = true;
   bool isResting_ = false;
+  bool isDrawing_ = false;
   bool wantsGuide_ = false;
+  Proposals answered_;  // Without curves: how far the engine's last answer reached, whatever was edited since.
   MapChoice::Kind map_ = MapChoice::Kind::None;
   std::vector<TileMaps> maps_;
   std::vector<Point> doubts_;
