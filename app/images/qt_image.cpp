@@ -4,6 +4,7 @@
 #include <QMimeDatabase>
 #include <QPainter>
 #include <QRegularExpression>
+#include <QtEndian>
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 
@@ -143,6 +144,22 @@ FileError unsupportedFormat(QFile& file) {
           type.isDefault() ? problem : FileError::tr("%1; its type is: %2").arg(problem, type.comment())};
 }
 
+// Qt's readers of these two formats return what they have, without a word.
+bool endsEarly(QFile& file, const QByteArray& format) {
+  if (format == "bmp") {
+    constexpr int kFileSizeAt = 2;
+    return file.seek(kFileSizeAt) && qFromLittleEndian<quint32>(file.read(4).leftJustified(4, 0).data()) > file.size();
+  }
+  if (format == "gif") {
+    // The last block ends in a zero. Most writers add a trailer, and some add padding after that.
+    constexpr qint64 kMostPadding = 512;
+    file.seek(std::max(file.size() - kMostPadding, qint64{0}));
+    const QByteArray tail = file.readAll();
+    return !tail.endsWith('\0') && !tail.contains(QByteArray("\0;", 2));
+  }
+  return false;
+}
+
 QImage decodeWithQt(QFile& file) {
   static std::once_flag limitRaised;
   std::call_once(limitRaised, [] { QImageReader::setAllocationLimit(8 * kMostDecodedMegapixels); });
@@ -157,7 +174,7 @@ QImage decodeWithQt(QFile& file) {
     throw FileError(file.fileName(), FileError::tr("this variant of its format is not supported (%1); save it as TIFF")
                                          .arg(log.unsupportedFeature()));
   }
-  if (image.isNull() || log.sawTruncation()) {
+  if (image.isNull() || log.sawTruncation() || endsEarly(file, reader->format())) {
     throw damagedImage(file.fileName(), image.isNull() ? reader->errorString() : FileError::tr("it ends early"));
   }
   return image;

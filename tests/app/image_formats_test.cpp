@@ -117,6 +117,12 @@ TEST_F(ImageFormats, PnmKeepsItsValuesAtAnyDepth) {
 
 TEST_F(ImageFormats, GifIsRead) { EXPECT_THAT(valuesOf(kGif), testing::ElementsAre(255, 0, 0, 0)); }
 
+TEST_F(ImageFormats, ACutGifOrBmpIsRefused) {
+  EXPECT_THAT(opening(kGif.chopped(3)), failsWith("truncated"));
+  EXPECT_THAT(opening(encoded("bmp").chopped(100)), failsWith("truncated"));
+  EXPECT_EQ(valuesOf(encoded("bmp")), valuesOf(encoded("png")));
+}
+
 TEST_F(ImageFormats, OtherFormatsAreRefusedByNameThoughQtCouldReadThem) {
   const QByteArray svg = R"(<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128"/>)";
   EXPECT_THAT([&] { pixelsIn(write("drawing.png", svg)); }, failsWith("SVG"));
