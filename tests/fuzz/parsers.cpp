@@ -71,7 +71,7 @@ class Subject {
         // Refusing is right.
       }
       std::ignore = std::tuple(found.stacking.fits(8), found.placeOf(7),
-                               imageJDescription(8, found.pixel.value_or(Calibration())));
+                               imageJDescription(8, found.pixel.value_or(Calibration()), found));
       return;
     }
     if (QFile file(file_); file.open(QIODevice::WriteOnly)) {
