@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QTemporaryDir>
+#include <cerrno>
 #include <filesystem>
 
 namespace limn {
@@ -56,7 +57,10 @@ void AtomicFile::commit() { check(file_.flush() && file_.commit()); }
 
 void AtomicFile::check(bool hasWorked) const {
   if (!hasWorked) {
-    throw FileError(file_.fileName(), FileError::tr("cannot write it (%1)").arg(file_.errorString()));
+    // Qt gives no reason for a write that ran out of room part of the way.
+    const QString reason =
+        errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? qt_error_string() : file_.errorString();
+    throw FileError(file_.fileName(), FileError::tr("cannot write it (%1)").arg(reason));
   }
 }
 

@@ -7,13 +7,13 @@
 
 namespace limn {
 
-// While one exists, every write to a file fails.
+// While one exists, every write that would make a file longer than that fails.
 class FullDisk {
  public:
-  FullDisk() : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+  explicit FullDisk(rlim_t mostBytes = 0) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
     getrlimit(RLIMIT_FSIZE, &usual_);
-    const rlimit none{0, usual_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &none);
+    const rlimit lowered{mostBytes, usual_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &lowered);
   }
   ~FullDisk() {
     setrlimit(RLIMIT_FSIZE, &usual_);

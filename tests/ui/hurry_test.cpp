@@ -25,13 +25,18 @@ class Hurry : public WindowFixture {
 
   void stroke(int wave) { drag(strokeAlong(waves[wave], 40, 100).points); }
 
-  // A map of many tiles with one stroke, of which only the view has been answered.
-  void openHalfFilledMap() {
+  // Of many tiles.
+  void openMap() {
     writeGeoTiff(map, pixels, {4000, 400}, "EPSG:32633", {500000, 2, 0, 4650000, 0, -2});
     open(map);
     canvas().zoomBy(4 / canvas().viewport().zoom);
     canvas().centreOn({150, 100});
     settle();
+  }
+
+  // With one stroke, to which only the view has had its answer.
+  void openHalfFilledMap() {
+    openMap();
     stroke(0);
     press("Ctrl+.");
     waitForProposals();
@@ -201,6 +206,26 @@ TEST_F(Hurry, DoneFillsInAPausedMapFirst) {
   press("Ctrl+D");
   settle();
   EXPECT_TRUE(isDone(document()));
+  EXPECT_TRUE(hasAcceptedBeyond(annotation(), 3700));
+}
+
+TEST_F(Hurry, DoneFillsInAMapThatWasPausedBeforeItsFirstStroke) {
+  openMap();
+  press("Ctrl+P");
+  stroke(0);
+  press("Ctrl+D");
+  settle();
+  EXPECT_TRUE(hasAcceptedBeyond(annotation(), 3700));
+}
+
+TEST_F(Hurry, DoneTakesTheProposalsOfAMapThatWasPausedWhenFull) {
+  openMap();
+  strokeWave(0);
+  press("Ctrl+P");
+  stroke(1);
+  press("Ctrl+D");
+  EXPECT_FALSE(document().pendingEdits().awaitsProposals());
+  settle();
   EXPECT_TRUE(hasAcceptedBeyond(annotation(), 3700));
 }
 

@@ -107,9 +107,9 @@ class Storm : public WindowFixture, public testing::WithParamInterface<int> {
 
   void exportIt() {
     const QString name = path(QString("export-%1.geojson").arg(exports.size()));
-    exports[name] = document().imagePath();
-    useDialog("Ctrl+E", [this, name](QDialog& dialog) {
-      EXPECT_EQ(document().imagePath(), exports.at(name));
+    exports << name;
+    useDialog("Ctrl+E", [this, name, meant = document().imagePath()](QDialog& dialog) {
+      EXPECT_EQ(document().imagePath(), meant);
       dialog.findChild<QLineEdit*>(QString(), Qt::FindDirectChildrenOnly)->setText(name);
       dialog.accept();
     });
@@ -128,15 +128,17 @@ class Storm : public WindowFixture, public testing::WithParamInterface<int> {
     mayDoneBePending = false;
     for (int row = 0; const auto& [name, some] : images) {
       EXPECT_EQ(workIn(some.file), some.work) << name.toStdString();
-      EXPECT_THAT(rowText(row++), testing::HasSubstr(some.work.isDone            ? "Done"
-                                                     : some.work.strokes.empty() ? "Untouched"
-                                                                                 : "In progress"));
+      // Whether a reopened image has accepted curves is up to the engine, so the file has to say.
+      const bool hasMarks = QFile::exists(some.file) && !readAnnotation(some.file).markedSlices().empty();
+      EXPECT_THAT(rowText(row++), testing::HasSubstr(some.work.isDone ? "Done"
+                                                     : hasMarks       ? "In progress"
+                                                                      : "Untouched"));
     }
   }
 
   cv::RNG random{static_cast<uint64>(GetParam()) * 7919 + 1};
   std::map<QString, Image> images;
-  std::map<QString, QString> exports;  // With the image of each.
+  QStringList exports;
   QPointer<Document> opening;
   std::vector<Work> history;
   bool mayDoneBePending = false;
@@ -170,8 +172,8 @@ TEST_P(Storm, TheFilesHoldWhatTheUserDid) {
   for (const auto& [name, some] : images) {
     EXPECT_EQ(workIn(some.file), some.work) << name.toStdString();
   }
-  for (const auto& [name, source] : exports) {
-    EXPECT_TRUE(QFile::exists(name)) << "the export of " << source.toStdString();
+  for (const QString& name : exports) {
+    EXPECT_TRUE(QFile::exists(name)) << name.toStdString();
   }
 }
 

@@ -88,10 +88,45 @@ TEST_F(Versions, ChoosingTheUnsavedWorkKeepsTheColleaguesVersion) {
   EXPECT_EQ(contentsOf(versionFrom(Vault::Source::Outside)), theirs);
 }
 
+TEST_F(Versions, WhatTheEngineAloneHasAddedNeverReplacesAColleaguesFile) {
+  SavedFile saved(file, document().file(), digestOfFile(file), false);
+  const QByteArray theirs = writeColleaguesVersion();
+  saved.save(annotation(), false);
+  EXPECT_EQ(contentsOf(file), theirs);
+}
+
+TEST_F(Versions, AColleaguesFileIsNotReplacedWithoutABackup) {
+  SavedFile saved(file, document().file(), digestOfFile(file), false);
+  writeColleaguesVersion();
+  const QByteArray theirs = contentsOf(file) + QByteArray(100'000, ' ');
+  write("waves.png.limn.json", theirs);
+  const FullDisk limited(theirs.size() / 2);  // Room for the work, but not for the backup.
+  EXPECT_THAT([&] { saved.save(annotation(), true); }, failsWith("outside.limn.json"));
+  EXPECT_EQ(contentsOf(file), theirs);
+}
+
 TEST_F(Versions, ABackupThatFailsOnOpeningIsTold) {
   const FullDisk full;
   window.open(other);
   EXPECT_THAT(takeMessage(), HasSubstr("could not write a backup"));
+}
+
+TEST_F(Versions, ASaveThatStopsHalfWayNamesTheReasonAndKeepsTheWork) {
+  strokeWave(0);
+  settle();
+  {
+    const FullDisk limited(QFileInfo(file).size() / 2);
+    onNext<QMessageBox>([](QMessageBox& box) {
+      EXPECT_THAT(box.text().toStdString(), HasSubstr(std::strerror(EFBIG)));
+      box.close();
+    });
+    strokeWave(1);
+    settle();
+  }
+  EXPECT_TRUE(window.isWindowModified());
+  EXPECT_EQ(strokesIn(file), 1);
+  open(other);
+  EXPECT_EQ(strokesIn(file), 2);
 }
 
 TEST_F(Versions, ARecoveryFileThatCannotBeWrittenIsTold) {

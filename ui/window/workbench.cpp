@@ -127,6 +127,10 @@ void Workbench::compareWith(std::shared_ptr<const Annotation> reference) {
 
 void Workbench::setPaused(bool paused) {
   isPaused_ = paused;
+  answered_ = {};
+  if (document_) {
+    noteAnsweredTiles();
+  }
   run();
 }
 
@@ -135,7 +139,9 @@ bool Workbench::holdsProposalsIn(const cv::Rect2d& box) const {
 }
 
 void Workbench::noteAnsweredTiles() {
-  if (const Proposals& proposals = document_->state().sheet().proposals; proposals.freshShare() > 0) {
+  // Before the first mark the engine answers with nothing, and has not looked at the tiles.
+  if (const Proposals& proposals = document_->state().sheet().proposals;
+      !proposals.curves.empty() && proposals.freshShare() > 0) {
     answered_ = {.areCurrent = proposals.areCurrent, .freshTiles = proposals.freshTiles};
   }
 }
