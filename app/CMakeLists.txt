@@ -4,7 +4,7 @@ set_target_properties(limn_app PROPERTIES AUTOMOC ON)
 target_link_libraries(limn_app
   PUBLIC limn_engine Qt6::Core Qt6::Gui
   PRIVATE CLI11::CLI11 GDAL::GDAL TIFF::TIFF simdjson::simdjson PkgConfig::libzip PkgConfig::matio)
-target_link_libraries(limn_app PRIVATE PkgConfig::exiv2 ${NETPBM} ZLIB::ZLIB)
+target_link_libraries(limn_app PRIVATE PkgConfig::exiv2 ${NETPBM} ZLIB::ZLIB SQLite::SQLite3)
 target_compile_definitions(limn_app
   PUBLIC QT_NO_KEYWORDS
   PRIVATE LIMN_VERSION="${PROJECT_VERSION}")

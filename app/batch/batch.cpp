@@ -8,9 +8,7 @@
 
 #include "app/batch/folder.h"
 #include "app/document/vault.h"
-#include "app/exchange/writers.h"
 #include "app/formats/annotation_file.h"
-#include "app/formats/geojson.h"
 #include "engine/core/numbers.h"
 #include "engine/core/stop.h"
 
@@ -28,7 +26,7 @@ bool isSmall(const QString& image) {
 }
 
 // If `change` says that it did anything, writes the annotation, unless the user has begun on it meanwhile.
-void revise(const QString& imagePath, const std::function<bool(Annotation&)>& change) {
+void revise(const QString& imagePath, bool changesMarks, const std::function<bool(Annotation&)>& change) {
   const QString path = annotationPathOf(imagePath);
   const QByteArray before = digestOfFile(path);
   Annotation annotation;
@@ -40,7 +38,16 @@ void revise(const QString& imagePath, const std::function<bool(Annotation&)>& ch
   if (!lock || digestOfFile(path) != before || QFileInfo::exists(vault.recoveryPath())) {
     throw FileError(path, FileError::tr("it is being worked on, and was left as it is"));
   }
+  Replacement{.path = path, .annotation = &annotation, .overwrite = changesMarks}.check();
   writeAnnotation(path, annotation);
+}
+
+QSet<QString> realPathsOf(const QStringList& files) {
+  QSet<QString> paths;
+  for (const QString& file : files) {
+    paths << QFileInfo(file).canonicalFilePath();
+  }
+  return paths;
 }
 
 }  // namespace
@@ -107,18 +114,55 @@ int forEachImage(const Batch& batch, const std::function<void(int)>& work) {
   return failed;
 }
 
-QStringList outputsFor(const QStringList& images, const QString& folder, const OutputFormat& format) {
-  QSet<QString> inputs;
-  for (const QString& image : images) {
-    inputs << QFileInfo(image).canonicalFilePath();
+int forEachInOrder(const Batch& batch, const std::function<void(int)>& work, const std::function<void(int)>& then) {
+  int failed = 0;
+  for (int index = 0; index < countOf(batch.images); ++index) {
+    failed += attempt(batch, batch.images[index], [&] { work(index); }) ? 0 : 1;
+    throwIfStopped(batch.stop);
+    then(index);
+    if (batch.progress) {
+      batch.progress((index + 1.0) / countOf(batch.images));
+    }
   }
+  return failed;
+}
+
+QStringList withoutResults(QStringList images, const QString& output) {
+  const QSet<QString> all = realPathsOf(images);
+  images.removeIf([&](const QString& image) {
+    const Manifest manifest(image);
+    const std::optional<QFileInfo> source = manifest.image();
+    return source ? all.contains(source->canonicalFilePath())
+                  : manifest.exists() && QFileInfo(image).dir() == QDir(output);
+  });
+  return images;
+}
+
+bool namesOneFile(const QString& output, const OutputFormat& format) {
+  return format.fits(output) && (format.holdsManyImages() || !QFileInfo(output).isDir());
+}
+
+const OutputFormat& batchFormatOf(const QString& output, const QString& name) {
+  const bool isFile =
+      std::ranges::any_of(outputFormats(), [&output](const OutputFormat& some) { return namesOneFile(output, some); });
+  return outputFormatOf(isFile ? output : QString(), name);
+}
+
+void requireJoint(const QString& output, const OutputFormat& format) {
+  if (!format.holdsManyImages()) {
+    throw FileError(output, FileError::tr("such a file holds one image; name a folder, or a .csv, .gpkg, .geojson, "
+                                          ".shp or .xml file for all"));
+  }
+}
+
+QStringList outputsFor(const QStringList& images, const QString& folder, const OutputFormat& format) {
+  const QSet<QString> inputs = realPathsOf(images);
   QHash<QString, QString> sources;
   QStringList outputs;
   for (const QString& image : images) {
     // An annotation is named as the window would look for it.
-    const QString name = (QString(format.suffix) == kAnnotationSuffix ? QFileInfo(image).fileName()
-                                                                      : QFileInfo(image).completeBaseName()) +
-                         format.suffix;
+    const QString name =
+        (format.isAnnotation() ? QFileInfo(image).fileName() : QFileInfo(image).completeBaseName()) + format.suffix;
     const QFileInfo output(outputs.emplace_back(QDir(folder).filePath(name)));
     if (output.exists() && inputs.contains(output.canonicalFilePath())) {
       throw FileError(output.filePath(), FileError::tr("this is an input; choose another folder for the output"));
@@ -133,7 +177,7 @@ QStringList outputsFor(const QStringList& images, const QString& folder, const O
 
 int renameClass(const Batch& batch, const std::string& from, const std::string& to) {
   return forEachImage(batch, [&](int index) {
-    revise(batch.images[index], [&](Annotation& annotation) {
+    revise(batch.images[index], true, [&](Annotation& annotation) {
       const QString path = annotationPathOf(batch.images[index]);
       if (!QFileInfo::exists(path)) {
         return false;
@@ -157,7 +201,7 @@ int renameClass(const Batch& batch, const std::string& from, const std::string& 
 
 int applyToUntouched(const Batch& batch, const SavedModel& model) {
   return forEachImage(batch, [&](int index) {
-    revise(batch.images[index], [&](Annotation& annotation) {
+    revise(batch.images[index], false, [&](Annotation& annotation) {
       const std::shared_ptr<const ImageFile> image = openImage(batch.images[index]);
       annotation = annotationOf(*image);
       offerModel(annotation, model);
@@ -170,82 +214,6 @@ int applyToUntouched(const Batch& batch, const SavedModel& model) {
       return true;
     });
   });
-}
-
-QString FolderReport::text() const {
-  return FileError::tr(
-             "Exported %1 images, with %2. Not done, and left out: %3. Failed: %4. %5 lists each image's state.")
-      .arg(written)
-      .arg(curves.counts())
-      .arg(left)
-      .arg(failed)
-      .arg(QFileInfo(statesFile).fileName());
-}
-
-FolderReport exportFolder(const Batch& batch, const FolderExport& request) {
-  const OutputFormat& format = request.format;
-  const bool isListing = format.write == nullptr;
-  const bool isNamed = isListing && request.output.endsWith(format.suffix, Qt::CaseInsensitive);
-  const QString single = isNamed ? request.output : QDir(request.output).filePath(format.listing.name);
-  const QStringList outputs = isListing ? QStringList() : outputsFor(batch.images, request.output, format);
-  makeFolder(isNamed ? QFileInfo(single).absolutePath() : request.output);
-  FolderReport report{.statesFile =
-                          isNamed ? siblingOf(single, "-states.csv") : QDir(request.output).filePath("states.csv")};
-
-  // One image at a time, so that a listing is written in order and is never held whole.
-  AtomicFile listing(single);
-  if (isListing) {
-    listing.append(format.listing.head);
-  }
-  QByteArray states =
-      "\xEF\xBB\xBF"
-      "image,state,exported,drawn,accepted,proposed\r\n";
-  Pipeline pipeline;
-  Exporter exporter(format, request.options, pipeline, batch.stop);
-  for (int index = 0; index < countOf(batch.images); ++index) {
-    const QString& path = batch.images[index];
-    QString state = "unreadable";
-    std::optional<ExportReport> part;
-    QByteArray rows;
-    const bool hasWorked = attempt(batch, path, [&] {
-      const QString saved = annotationPathOf(path);
-      const WorkState found = QFileInfo::exists(saved) ? skimAnnotation(saved).second.state : WorkState::Untouched;
-      state = kWorkStateNames[static_cast<int>(found)];
-      if (request.onlyDone && found != WorkState::Done) {
-        ++report.left;
-        return;
-      }
-      const std::shared_ptr<const ImageFile> image = openImage(path);
-      Annotation annotation = annotationOf(*image);
-      offerModel(annotation, request.model);
-      ExportReport own;
-      if (isListing) {
-        rows = exporter.rowsOf(single, std::move(annotation), *image, own);
-      } else {
-        refuseToOverwrite(outputs[index], {saved});
-        own = exporter.write(outputs[index], std::move(annotation), *image);
-      }
-      report.curves += part.emplace(own);
-      ++report.written;
-    });
-    throwIfStopped(batch.stop);
-    report.failed += hasWorked ? 0 : 1;
-    if (isListing) {
-      listing.append(rows);
-    }
-    const QString counts =
-        part ? QString("yes,%1,%2,%3").arg(part->drawn).arg(part->accepted).arg(part->proposed) : "no,,,";
-    states += csvText(QFileInfo(path).fileName()) + ',' + state.toLatin1() + ',' + counts.toLatin1() + "\r\n";
-    if (batch.progress) {
-      batch.progress((index + 1.0) / countOf(batch.images));
-    }
-  }
-  if (isListing) {
-    listing.append(format.listing.tail);
-    listing.commit();
-  }
-  writeAtomically(report.statesFile, states);
-  return report;
 }
 
 }  // namespace limn

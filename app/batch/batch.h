@@ -20,6 +20,21 @@ bool attempt(const Batch& batch, const QString& image, const std::function<void(
 // called one at a time.
 int forEachImage(const Batch& batch, const std::function<void(int index)>& work);
 
+// The same one image at a time, for a file that they all go into. `then` follows each, and what it throws ends the
+// batch.
+int forEachInOrder(const Batch& batch, const std::function<void(int index)>& work,
+                   const std::function<void(int index)>& then);
+
+// Less those that an earlier run made from others among them, or wrote to this same output folder.
+[[nodiscard]] QStringList withoutResults(QStringList images, const QString& output);
+
+// Whether a run into `output` writes that one file, and not a folder of that name.
+[[nodiscard]] bool namesOneFile(const QString& output, const OutputFormat& format);
+// The one that `name` asks for, or else the one that the output's ending does, or else PNG masks. Throws FileError.
+[[nodiscard]] const OutputFormat& batchFormatOf(const QString& output, const QString& name);
+// Throws FileError unless that file can hold many images.
+void requireJoint(const QString& output, const OutputFormat& format);
+
 // FOLDER/STEM.SUFFIX for each image. Throws FileError if two are the same, or if one is an input.
 [[nodiscard]] QStringList outputsFor(const QStringList& images, const QString& folder, const OutputFormat& format);
 
@@ -31,26 +46,5 @@ int renameClass(const Batch& batch, const std::string& from, const std::string& 
 
 // Writes the model's proposals beside each untouched image. Returns how many failed.
 int applyToUntouched(const Batch& batch, const SavedModel& model);
-
-struct FolderExport {
-  const OutputFormat& format;
-  ExportOptions options{};
-  QString output;  // A folder; or one file, for a listing.
-  bool onlyDone = true;
-  SavedModel model{};  // For the untouched images.
-};
-
-struct FolderReport {
-  int written = 0;
-  int left = 0;  // Since they are not done.
-  int failed = 0;
-  ExportReport curves{};
-  QString statesFile{};
-
-  [[nodiscard]] QString text() const;
-};
-
-// It also lists each image's state in a CSV file.
-[[nodiscard]] FolderReport exportFolder(const Batch& batch, const FolderExport& request);
 
 }  // namespace limn

@@ -1,32 +1,26 @@
 #pragma once
 
 #include <QLockFile>
-#include <QString>
 #include <memory>
+
+#include "app/exchange/replacing.h"
 
 namespace limn {
 
-// Lets runs resume, and many processes share one output folder. Beside the outputs, in the folder
-// ".limn", each has a lock while it is being made, and afterwards a note of what it was made from.
+// Lets runs resume, and many processes share one output folder. An output has a lock beside its manifest while it is
+// being made.
 class Ledger {
  public:
   // `recipe` names all that an output depends on, besides its image.
-  Ledger(QString image, QString output, const QByteArray& recipe);
+  Ledger(const QString& image, QString output, const QByteArray& recipe);
 
-  // Throws FileError if the output was made from another image that is still there.
-  void refuseClash() const;
-  [[nodiscard]] bool isDone() const;
+  [[nodiscard]] const Provenance& provenance() const { return provenance_; }
   // False if another process has it and `waits` is not set.
   [[nodiscard]] bool claim(bool waits);
-  void finish() const;
 
  private:
-  [[nodiscard]] QByteArray noteText() const;
-
-  QString image_;
   QString output_;
-  QString note_;
-  QByteArray entry_;
+  Provenance provenance_;
   std::unique_ptr<QLockFile> lock_;
 };
 

@@ -1,67 +1,212 @@
 #include "app/batch/truth.h"
 
 #include <QDir>
+#include <opencv2/core.hpp>
 
+#include "app/batch/name_index.h"
 #include "app/exchange/readers.h"
-#include "app/formats/annotation_file.h"
+#include "app/exchange/xml.h"
+#include "app/formats/zip.h"
 #include "engine/contours/masks.h"
+#include "engine/contours/thinning.h"
 
 namespace limn {
 namespace {
 
-bool isImageName(const QString& path) { return QDir::match(imageNamePatterns(), QFileInfo(path).fileName()); }
+using Likeness = NameIndex::Likeness;
 
-bool isBsdsName(const QString& path) { return path.endsWith(".mat", Qt::CaseInsensitive); }
+constexpr const char* kCvatName = "annotations.xml";
+constexpr int kSampleSide = 512;
+constexpr double kLeastGrain = 0.2;  // Of a picture. Even a compressed mask is mostly flat.
 
-QString stemOf(QString name) {
-  if (name.endsWith(kAnnotationSuffix, Qt::CaseInsensitive)) {
-    name.chop(QString(kAnnotationSuffix).size());
-    return isImageName(name) ? QFileInfo(name).completeBaseName() : name;
+bool hasEnding(const QString& path, const QStringList& endings) {
+  return endings.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
+}
+
+bool isBsdsName(const QString& path) { return hasEnding(path, {"mat"}); }
+
+// The share of the pixels in the image's middle that differ from the next.
+double grainOf(const QString& path) {
+  const std::shared_ptr<const TileSource> image = openImage(path)->slice();
+  const cv::Size side(kSampleSide, kSampleSide);
+  const cv::Mat pixels = image->read(cv::Rect(cv::Point(image->size() - side) / 2, side) & image->bounds());
+  if (pixels.cols < 2) {
+    return 0;
   }
-  return QFileInfo(name).completeBaseName();
+  cv::Mat steps;
+  cv::absdiff(pixels.colRange(1, pixels.cols), pixels.colRange(0, pixels.cols - 1), steps);
+  steps = steps.reshape(1) > 0;
+  return static_cast<double>(cv::countNonZero(steps)) / static_cast<double>(steps.total());
+}
+
+bool looksLikeMaskOf(const QString& mask, const QString& picture) {
+  const double grain = grainOf(picture);
+  return grain > kLeastGrain && grain > 2 * grainOf(mask);
+}
+
+// For two images in one folder whose names belong together.
+bool isMaskOf(const QString& mask, const QString& picture, Likeness likeness) {
+  if (isNamedAsTruth(mask) != isNamedAsTruth(picture)) {
+    return isNamedAsTruth(mask);
+  }
+  if (looksLikeMaskOf(mask, picture)) {
+    return true;
+  }
+  if (likeness != Likeness::Same) {
+    return likeness == Likeness::Extended && isNamedAsTruth(mask);
+  }
+  if (grainOf(mask) > kLeastGrain || looksLikeMaskOf(picture, mask)) {
+    return false;
+  }
+  const QStringList jpeg{"jpg", "jpeg"};
+  if (hasEnding(mask, jpeg) == hasEnding(picture, jpeg)) {
+    throw FileError(
+        mask,
+        FileError::tr("it could be the mask of %1 or its image; put the masks in a folder of their own").arg(picture));
+  }
+  return hasEnding(picture, jpeg);
+}
+
+// Where images and masks share a folder, leaves each in its own list.
+void separate(QStringList& images, QStringList& truths, const QDir& folder) {
+  const NameIndex index(images);
+  QSet<QString> masks;
+  QSet<QString> pictures;
+  for (const QString& image : images) {
+    if (const QFileInfo file(image); file.absoluteDir() == folder) {
+      const auto [likeness, others] = index.imagesFor(image);
+      const auto isItsPicture = [&, likeness = likeness](const QString& other) {
+        return isMaskOf(image, other, likeness);
+      };
+      std::ranges::any_of(others, isItsPicture) ? masks << image : pictures << folder.filePath(file.fileName());
+    }
+  }
+  images.removeIf([&masks](const QString& image) { return masks.contains(image); });
+  truths.removeIf([&pictures](const QString& truth) { return pictures.contains(truth); });
+}
+
+// The images that a CVAT file lists. Empty if it is another kind of file.
+std::optional<QStringList> imagesListedIn(const QString& path) {
+  QByteArray text;
+  if (hasEnding(path, {"xml"})) {
+    text = readWhole(path, kMostImportedMegabytes);
+  } else if (hasEnding(path, {"zip"})) {
+    const ZipReader zip(path, kMostImportedMegabytes);
+    const qsizetype index = zip.names().indexOf(kCvatName);
+    text = index >= 0 ? zip.contentsOf(index) : QByteArray();
+  }
+  QXmlStreamReader xml(text);
+  if ((!xml.readNextStartElement() || xml.name() != u"annotations") && QFileInfo(path).fileName() != kCvatName) {
+    return std::nullopt;
+  }
+  QStringList names;
+  for (; xml.readNextStartElement(); xml.skipCurrentElement()) {
+    if (xml.name() == u"image") {
+      names << xml.attributes().value("name").toString().replace('\\', '/');
+    }
+  }
+  requireWellFormed(xml);
+  return names;
+}
+
+// One file's claim to be an image's truth.
+struct Claim {
+  QString truth;
+  Likeness likeness;
+  QStringList images{};   // All that it has as good a claim to.
+  bool isShared = false;  // A CVAT file, which gives way to any file of the image's own.
+};
+
+// Keeps those for which `isBetter` holds, if there are any.
+void prefer(std::vector<Claim>& claims, const std::function<bool(const Claim&)>& isBetter) {
+  if (claims.size() > 1 && std::ranges::any_of(claims, isBetter)) {
+    std::erase_if(claims, std::not_fn(isBetter));
+  }
+}
+
+QString chosenAmong(std::vector<Claim> claims, const QString& image) {
+  // A data set's own pictures, notes and drawings lie beside its truth.
+  prefer(claims, [](const Claim& claim) { return !hasEnding(claim.truth, {"txt", "svg", "csv"}); });
+  const bool hasAnnotation = std::ranges::any_of(
+      claims, [](const Claim& claim) { return claim.likeness == Likeness::Same && hasEnding(claim.truth, {"json"}); });
+  prefer(claims, [hasAnnotation, all = claims](const Claim& claim) {
+    const auto isItsTruth = [&claim](const Claim& other) {
+      return isImageName(other.truth) ? looksLikeMaskOf(other.truth, claim.truth)
+                                      : grainOf(claim.truth) > 2 * kLeastGrain;
+    };
+    return !isImageName(claim.truth) || !(hasAnnotation || std::ranges::any_of(all, isItsTruth));
+  });
+  prefer(claims, [](const Claim& claim) { return claim.likeness != Likeness::Affixed; });
+  prefer(claims, [](const Claim& claim) { return !claim.isShared; });
+  const Likeness closest = std::ranges::min(claims, {}, &Claim::likeness).likeness;
+  prefer(claims, [closest](const Claim& claim) { return claim.likeness == closest; });
+
+  if (claims.size() > 1) {
+    QStringList files;
+    std::ranges::transform(claims, std::back_inserter(files), &Claim::truth);
+    throw FileError(image,
+                    FileError::tr("its truth could be %1; keep one, or put several people's in a folder of that stem")
+                        .arg(files.join(FileError::tr(" or "))));
+  }
+  if (const Claim& claim = claims.front(); claim.images.size() > 1 && closest != Likeness::Same) {
+    throw FileError(claim.truth, FileError::tr("it could be the truth for %1; give it the stem of one")
+                                     .arg(claim.images.join(FileError::tr(" or "))));
+  }
+  return claims.front().truth;
+}
+
+QStringList entriesOf(const QDir& folder, QDir::Filters kinds) {
+  QStringList paths;
+  for (const QString& name : folder.entryList(importNamePatterns(), kinds, QDir::Name)) {
+    if (!name.endsWith(".aux.xml") && !name.endsWith(".shp.xml")) {
+      paths << folder.filePath(name);
+    }
+  }
+  return paths;
 }
 
 }  // namespace
 
-TruthFolder::TruthFolder(const QString& path) {
-  if (!QDir(path).exists()) {
+TruthFolder::TruthFolder(const QString& path, QStringList images) : images_(std::move(images)) {
+  const QDir folder(path);
+  if (!folder.exists()) {
     throw FileError(path, FileError::tr("there is no such folder"));
   }
-  for (const QFileInfo& entry :
-       QDir(path).entryInfoList(importNamePatterns(), QDir::Files | QDir::AllDirs | QDir::NoDotAndDotDot)) {
-    if (entry.fileName() == "annotations.xml") {
-      shared_ = entry.filePath();
-    } else if (!entry.fileName().endsWith(".aux.xml")) {
-      byStem_.insert(entry.isDir() ? entry.fileName() : stemOf(entry.fileName()), entry.filePath());
+  QStringList truths = entriesOf(folder, QDir::Files | QDir::AllDirs | QDir::NoDotAndDotDot);
+  separate(images_, truths, folder);
+
+  const NameIndex index(images_);
+  QHash<QString, std::vector<Claim>> claims;
+  for (const QString& truth : truths) {
+    const std::optional<QStringList> listed =
+        QFileInfo(truth).isFile() ? naming(truth, [&truth] { return imagesListedIn(truth); }) : std::nullopt;
+    QSet<QString> claimed;
+    for (const QString& name : listed.value_or(QStringList{truth})) {
+      // A listed name may well be that of the image itself, so it is looked up as a name that no image has.
+      const NameIndex::Match match = index.imagesFor(listed ? stemOf(name) + ".xml" : name);
+      for (const QString& image : !listed || match.likeness == Likeness::Same ? match.images : QStringList()) {
+        if (!claimed.contains(image)) {
+          claimed << image;
+          claims[image].push_back({truth, match.likeness, match.images, listed && stemOf(truth) != stemOf(image)});
+        }
+      }
+    }
+    unusedCount_ += claimed.isEmpty() ? 1 : 0;
+  }
+  for (const QString& image : images_) {
+    if (claims.contains(image)) {
+      truthOf_[image] = chosenAmong(claims[image], image);
     }
   }
 }
 
 QStringList TruthFolder::filesFor(const QString& image) const {
-  QStringList found = byStem_.values(QFileInfo(image).completeBaseName());
-  found.removeIf([&image](const QString& path) { return QFileInfo(path) == QFileInfo(image); });
-  // An annotation lies beside its image, which is no truth.
-  const auto isAnnotation = [](const QString& path) { return path.endsWith(".json", Qt::CaseInsensitive); };
-  if (std::ranges::any_of(found, isAnnotation)) {
-    found.removeIf(isImageName);
+  if (!truthOf_.contains(image)) {
+    return {};
   }
-  if (found.size() > 1) {
-    found.sort();
-    throw FileError(image,
-                    FileError::tr("its truth could be %1; keep one, or put several people's in a folder of that stem")
-                        .arg(found.join(FileError::tr(" or "))));
-  }
-  if (found.isEmpty() || !QFileInfo(found.front()).isDir()) {
-    return found.isEmpty() && !shared_.isEmpty() ? QStringList{shared_} : found;
-  }
-  QStringList people;
-  for (const QFileInfo& entry : QDir(found.front()).entryInfoList(importNamePatterns(), QDir::Files, QDir::Name)) {
-    people << entry.filePath();
-  }
-  return people;
+  const QString truth = truthOf_[image];
+  return QFileInfo(truth).isDir() ? entriesOf(truth, QDir::Files) : QStringList{truth};
 }
-
-QStringList TruthFolder::stems() const { return byStem_.uniqueKeys(); }
 
 std::vector<Imported> annotationsIn(const QStringList& files, const ImageFile& image) {
   std::vector<Imported> people;
@@ -70,13 +215,17 @@ std::vector<Imported> annotationsIn(const QStringList& files, const ImageFile& i
       people.push_back(importMarks(file, image));
       continue;
     }
-    for (const cv::Mat1b& mask : masksIn({file}, image)) {
+    for (const cv::Mat1b& mask : masksIn({file}, image).people) {
       Shapes shapes{.knownSlices = {0}};
       readMask(MemorySource(mask), 0, shapes);
       people.push_back(placedOn(image, std::move(shapes), file, {}));
     }
   }
   for (Imported& person : people) {
+    // A file whose shapes were all skipped does not say that there are no edges.
+    if (person.annotation.curves.empty() && !person.notes.isEmpty()) {
+      continue;
+    }
     for (const int slice : person.knownSlices) {
       person.annotation.setup.areas.push_back(wholeImage(image.size, slice));
     }
@@ -84,8 +233,9 @@ std::vector<Imported> annotationsIn(const QStringList& files, const ImageFile& i
   return people;
 }
 
-std::vector<cv::Mat1b> masksIn(const QStringList& files, const ImageFile& image) {
-  std::vector<cv::Mat1b> masks;
+TruthMasks masksIn(const QStringList& files, const ImageFile& image) {
+  TruthMasks truth;
+  std::vector<cv::Mat1b>& masks = truth.people;
   for (const QString& file : files) {
     naming(file, [&] {
       if (isBsdsName(file)) {
@@ -93,14 +243,19 @@ std::vector<cv::Mat1b> masksIn(const QStringList& files, const ImageFile& image)
       } else if (isImageName(file)) {
         masks.push_back(edgePixelsOf(*openImage(file)->slice()));
       } else {
-        std::vector<Curve> curves = importMarks(file, image).annotation.curves;
-        std::erase_if(curves, [](const Curve& curve) { return curve.slice != 0; });
-        masks.push_back(maskOf(curves, image.size));
+        Imported imported = importMarks(file, image);
+        std::erase_if(imported.annotation.curves, [](const Curve& curve) { return curve.slice != 0; });
+        masks.push_back(maskOf(imported.annotation.curves, image.size));
+        for (const QString& note : imported.notes) {
+          truth.notes << QFileInfo(file).fileName() + ": " + note;
+        }
       }
       require(masks.back().size() == image.size, otherSize(masks.back().size(), image.size));
     });
   }
-  return masks;
+  // Results are thinned and matched pixel for pixel, so the rest of a thick line could never be found.
+  std::ranges::transform(masks, masks.begin(), thinned);
+  return truth;
 }
 
 }  // namespace limn

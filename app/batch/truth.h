@@ -7,26 +7,34 @@
 
 namespace limn {
 
+// Which files of a folder are the truth for which image. docs/commands.md gives the rules.
 class TruthFolder {
  public:
-  // Throws FileError.
-  explicit TruthFolder(const QString& path);
+  // Throws FileError, also if it is unclear which file is meant.
+  TruthFolder(const QString& path, QStringList images);
 
-  // STEM.SUFFIX, NAME.limn.json or STEM/K.SUFFIX; or else CVAT's annotations.xml; or none. Throws
-  // FileError if it is unclear which is meant.
+  // Those that were given, less the masks that lie among them.
+  [[nodiscard]] const QStringList& images() const { return images_; }
+  // A file for each person who has annotated it, or none.
   [[nodiscard]] QStringList filesFor(const QString& image) const;
-  // Those that have truth of their own.
-  [[nodiscard]] QStringList stems() const;
+  // How many files and folders are the truth for none of them.
+  [[nodiscard]] qsizetype unusedCount() const { return unusedCount_; }
 
  private:
-  QMultiHash<QString, QString> byStem_;
-  QString shared_;
+  QStringList images_;
+  QHash<QString, QString> truthOf_;  // By image.
+  qsizetype unusedCount_ = 0;
 };
 
 // Each person's annotation. A mask is one that is done. Throws FileError.
 [[nodiscard]] std::vector<Imported> annotationsIn(const QStringList& files, const ImageFile& image);
 
-// Each person's edges on the first slice, with 255 on them. Throws FileError.
-[[nodiscard]] std::vector<cv::Mat1b> masksIn(const QStringList& files, const ImageFile& image);
+struct TruthMasks {
+  std::vector<cv::Mat1b> people;  // Each one's edges on the first slice, one pixel wide, with 255 on them.
+  QStringList notes;              // What was skipped, by file.
+};
+
+// Throws FileError.
+[[nodiscard]] TruthMasks masksIn(const QStringList& files, const ImageFile& image);
 
 }  // namespace limn

@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <opencv2/core/utility.hpp>
 
 #include "app/cli/commands.h"
@@ -72,6 +73,9 @@ void addOutput(CLI::App& command, OutputOptions& options, const std::string& hel
   command.add_flag("--invert", details.inverted, "A mask of black lines on white");
   command.add_flag("--pixels", details.inPixels,
                    "Coordinates and lengths in pixels, even if the image has a scale or a map");
+  command.add_flag("--overwrite", details.overwrite,
+                   "Also replace annotations that hold other work, and files in an output folder that Limn did not "
+                   "write or that have been changed");
 }
 
 void addSelection(CLI::App& command, ExportOptions& details) {
@@ -115,7 +119,8 @@ Command addPropagate(CLI::App& app, PropagateOptions& options) {
 Command addExport(CLI::App& app, ExportCommandOptions& options) {
   CLI::App& command = *app.add_subcommand("export", "Write an annotation, or a folder's, for another program");
   addText(command, "ANNOTATION", options.annotation, "IMAGE.limn.json, or a folder of annotated images")->required();
-  addOutput(command, options.output, "A file. For a folder: a folder, or one .csv or .xml for all its images");
+  addOutput(command, options.output,
+            "A file. For a folder: a folder, or one .csv, .gpkg, .geojson, .shp or .xml for all its images");
   addSelection(command, options.output.details);
   command.add_flag("--all", options.allImages, "Of a folder, also the images that are not done");
   command.footer(
@@ -128,7 +133,9 @@ Command addTrain(CLI::App& app, TrainOptions& options) {
   CLI::App& command = *app.add_subcommand("train", "Learn a model from annotated images");
   addText(command, "IMAGES_DIR", options.images, "The images", "DIR")->required();
   addText(command, "TRUTH_DIR", options.truth,
-          "For each image STEM.png, several people's STEM/K.png, or any annotation that can be imported", "DIR")
+          "For each image STEM.png, STEM_mask.png or the like, several people's STEM/K.png, or any annotation that can "
+          "be imported",
+          "DIR")
       ->required();
   addText(command, "-o,--output", options.output, "The model, such as cracks.limnmodel")->required();
   addText(command, "--preset", options.preset,
@@ -149,14 +156,16 @@ Command addDetect(CLI::App& app, DetectOptions& options) {
       ->type_name("FILE")
       ->required();
   addText(command, "--model", options.model, "By default one that finds object boundaries in photographs");
-  addOutput(command, options.output, "The folder for STEM.png. Results that are already there are kept");
+  addOutput(command, options.output,
+            "The folder for STEM.png, where results that are already there are kept; or one .csv, .gpkg, .geojson, "
+            ".shp or .xml for all");
   command.add_flag("--soft", options.soft, "The thinned 8-bit probability in place of a mask");
   addSettings(command, options.settings);
   command.callback([&command, &options] {
+    const std::set<std::string> aside{"IMAGE_OR_DIR", "--output", "--model", "--threads", "--overwrite"};
     options.recipe = LIMN_VERSION;
     for (const CLI::Option* option : command.get_options()) {
-      if (const std::string name = option->get_name();
-          name != "IMAGE_OR_DIR" && name != "--output" && name != "--model" && name != "--threads") {
+      if (const std::string name = option->get_name(); !aside.contains(name)) {
         options.recipe += QByteArray::fromStdString(name + CLI::detail::join(option->results()));
       }
     }
@@ -213,6 +222,10 @@ Command addDerivatives(CLI::App& app, DerivativesOptions& options) {
 
 int runCommandLine(std::span<const char* const> arguments, std::ostream& out, std::ostream& errors,
                    const ShowWindow& showWindow) {
+#ifdef SIGXFSZ
+  // A write past the limit on a file's size then fails as on a full disk, and does not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
   CLI::App app("Draw a few strokes, and the rest of an image's edges appear as curves.", "limn");
   app.set_version_flag("--version", "Limn " LIMN_VERSION);
   app.require_subcommand(0, 1);
@@ -247,6 +260,9 @@ int runCommandLine(std::span<const char* const> arguments, std::ostream& out, st
   } catch (const CLI::ParseError& error) {
     terminal.tell(error.what() + QString(" (see --help)"));
     return kExitUsage;
+  } catch (const NotReplaced& refusal) {
+    terminal.tellNotReplaced({refusal.what()});
+    return kExitFailure;
   } catch (const std::exception& error) {
     terminal.tell(error.what());
     return kExitFailure;

@@ -16,6 +16,11 @@ struct Terminal {
 
   // One line on the standard error.
   void tell(const QString& text) const { errors << "limn: " << text.simplified().toStdString() << '\n'; }
+  void tellNotReplaced(const QStringList& refusals) const {
+    for (const QString& refusal : refusals) {
+      tell(FileError::tr("%1 (see --overwrite)").arg(refusal));
+    }
+  }
 };
 
 // Those that are not given stay as they were saved.

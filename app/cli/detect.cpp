@@ -1,5 +1,4 @@
 #include <QDir>
-#include <atomic>
 #include <mutex>
 
 #include "app/batch/batch.h"
@@ -8,7 +7,6 @@
 #include "app/cli/command_line.h"
 #include "app/cli/commands.h"
 #include "app/cli/progress.h"
-#include "app/formats/annotation_file.h"
 
 namespace limn {
 namespace {
@@ -26,99 +24,168 @@ QStringList imagesAmong(const QStringList& inputs) {
   return images;
 }
 
+const OutputFormat& formatFor(const DetectOptions& options) {
+  const OutputFormat& asked = batchFormatOf(options.output.path, options.output.format);
+  return options.soft ? outputFormatOf(asked.suffix, "soft") : asked;
+}
+
+// Each way to run it returns how many images failed.
 class Detection {
  public:
   explicit Detection(const DetectOptions& options)
       : options_(options),
-        format_(options.soft
-                    ? outputFormatOf('.' + (options.output.format.isEmpty() ? "png" : options.output.format), "soft")
-                    : outputFormatOf({}, options.output.format)),
+        format_(formatFor(options)),
         model_(options.model.isEmpty() ? objectModel() : readModel(options.model)),
-        recipe_(digestOf(modelText(model_) + options.recipe)) {}
-
-  [[nodiscard]] const OutputFormat& format() const { return format_; }
-  [[nodiscard]] Ledger ledgerOf(const QString& image, const QString& output) const { return {image, output, recipe_}; }
-
-  // False if another process is at it and `waits` is not set.
-  bool complete(const QString& path, const QString& output, bool waits) {
-    Ledger ledger = ledgerOf(path, output);
-    if (!ledger.isDone() && !ledger.claim(waits)) {
-      return false;
-    }
-    if (ledger.isDone()) {
-      ++found_;
-      return true;
-    }
-    ledger.refuseClash();
-    if (output.endsWith(kAnnotationSuffix) && QFileInfo::exists(output) &&
-        skimAnnotation(output).second.state != WorkState::Untouched) {
-      throw FileError(output, FileError::tr("it holds marks, so it is not overwritten"));
-    }
-    const std::shared_ptr<const ImageFile> image = openImage(path);
-    Annotation annotation = blankAnnotation(*image);
-    annotation.setup = startingFrom(model_, annotation.setup, true);
-    options_.settings.applyTo(annotation, *image);
-    ExportOptions details = options_.output.details;
-    details.inputs = {options_.model};
-    Pipeline pipeline;
-    const ExportReport report = Exporter(format_, details, pipeline).write(output, std::move(annotation), *image);
-    ledger.finish();
-    const std::scoped_lock lock(mutex_);
-    total_ += report;
-    ++written_;
-    return true;
+        recipe_(digestOf(modelText(model_) + options.recipe)),
+        details_(options.output.details) {
+    details_.inputs = {options.model};
   }
 
-  void report(int failed, const Terminal& terminal) const {
-    std::ranges::for_each(total_.notes, [&terminal](const QString& note) { terminal.tell(note); });
-    terminal.out << FileError::tr("Written: %1, with %2 proposed curves. Already there: %3. Failed: %4.")
+  int run(const Batch& batch) {
+    return namesOneFile(options_.output.path, format_) ? writeFile(batch) : fillFolder(batch);
+  }
+
+  // Returns whether every result is there.
+  [[nodiscard]] bool report(int failed, const Terminal& terminal) const {
+    std::ranges::for_each(total_.notes + corrected_, [&terminal](const QString& note) { terminal.tell(note); });
+    terminal.tellNotReplaced(notReplaced_);
+    terminal.out << FileError::tr(
+                        "Written: %1, with %2 proposed curves. Already there: %3. Not overwritten: %4. Failed: %5.")
                         .arg(written_)
                         .arg(total_.proposed)
-                        .arg(found_.load())
+                        .arg(found_)
+                        .arg(notReplaced_.size())
                         .arg(failed)
                         .toStdString()
                  << '\n';
+    return failed == 0 && notReplaced_.isEmpty();
   }
 
  private:
+  [[nodiscard]] Annotation questionAbout(const ImageFile& image) const {
+    Annotation annotation = blankAnnotation(image);
+    annotation.setup = startingFrom(model_, annotation.setup, true);
+    options_.settings.applyTo(annotation, image);
+    return annotation;
+  }
+
+  void count(const ExportReport& report) {
+    const std::scoped_lock lock(mutex_);
+    total_ += report;
+    ++written_;
+  }
+
+  void write(const QString& path, const QString& output, const std::optional<Provenance>& provenance) {
+    const std::shared_ptr<const ImageFile> image = openImage(path);
+    Pipeline pipeline;
+    count(Exporter(format_, details_, pipeline).write(output, questionAbout(*image), *image, provenance));
+  }
+
+  int writeFile(const Batch& batch) {
+    const QString& output = options_.output.path;
+    if (batch.images.size() > 1) {
+      requireJoint(output, format_);
+    }
+    makeFolder(QFileInfo(output).absolutePath());
+    if (!format_.holdsManyImages()) {
+      write(batch.images.front(), output, std::nullopt);
+      return 0;
+    }
+    Pipeline pipeline;
+    Exporter exporter(format_, details_, pipeline);
+    JointExport joint(exporter, output);
+    const auto add = [&](int index) {
+      const std::shared_ptr<const ImageFile> image = openImage(batch.images[index]);
+      count(joint.add(questionAbout(*image), *image));
+    };
+    const int failed = forEachInOrder(batch, add, [&joint](int /*index*/) { joint.flush(); });
+    if (written_ > 0) {
+      joint.commit();
+    }
+    return failed;
+  }
+
+  int fillFolder(const Batch& batch) {
+    const QStringList& images = batch.images;
+    const QStringList outputs = outputsFor(images, options_.output.path, format_);
+    makeFolder(options_.output.path);
+    std::vector<char> isElsewhere(images.size());
+    int failed = forEachImage(
+        batch, [&](int i) { isElsewhere[i] = static_cast<char>(!complete(images[i], outputs[i], false)); });
+    // Success means that all are there, even if another process died over one.
+    for (qsizetype i = 0; i < images.size(); ++i) {
+      if (isElsewhere[i] != 0) {
+        failed += attempt(batch, images[i], [&] { complete(images[i], outputs[i], true); }) ? 0 : 1;
+      }
+    }
+    return failed;
+  }
+
+  // Counts it if it is there. A result that the user has corrected is still a result.
+  bool resumesPast(const QString& output, const Provenance& provenance) {
+    const Manifest manifest(output);
+    if (!manifest.isFrom(provenance)) {
+      return false;
+    }
+    const QString changed = manifest.changedFile();
+    if (!changed.isEmpty() && details_.overwrite) {
+      return false;
+    }
+    const std::scoped_lock lock(mutex_);
+    if (!changed.isEmpty()) {
+      corrected_ << FileError(changed, FileError::tr("it has been changed since Limn wrote it, and stays so")).what();
+    }
+    ++found_;
+    return true;
+  }
+
+  // False if another process is at it and `waits` is not set.
+  bool complete(const QString& image, const QString& output, bool waits) {
+    Ledger ledger(image, output, recipe_);
+    if (resumesPast(output, ledger.provenance())) {
+      return true;
+    }
+    if (!ledger.claim(waits)) {
+      return false;
+    }
+    try {
+      if (!resumesPast(output, ledger.provenance())) {
+        write(image, output, ledger.provenance());
+      }
+    } catch (const NotReplaced& refusal) {
+      const std::scoped_lock lock(mutex_);
+      notReplaced_ << refusal.what();
+    }
+    return true;
+  }
+
   const DetectOptions& options_;
   const OutputFormat& format_;
   SavedModel model_;
   QByteArray recipe_;
-  std::atomic<int> found_ = 0;
+  ExportOptions details_;
+
   std::mutex mutex_;
   int written_ = 0;
+  int found_ = 0;
   ExportReport total_;
+  QStringList corrected_;
+  QStringList notReplaced_;
 };
 
 }  // namespace
 
 int detect(const DetectOptions& options, const Terminal& terminal) {
   Detection detection(options);
-  const QStringList images = imagesAmong(options.inputs);
-  const QStringList outputs = outputsFor(images, options.output.path, detection.format());
-  for (qsizetype i = 0; i < images.size(); ++i) {
-    detection.ledgerOf(images[i], outputs[i]).refuseClash();
-  }
-  makeFolder(options.output.path);
-
   Progress progress(terminal.errors);
-  Batch batch{.images = images, .progress = progress.listener(), .onFailure = [&](const QString& problem) {
-                progress.interrupt();
-                terminal.tell(problem);
-              }};
-  std::vector<char> isElsewhere(images.size());
-  int failed = forEachImage(
-      batch, [&](int i) { isElsewhere[i] = static_cast<char>(!detection.complete(images[i], outputs[i], false)); });
-  // Success means that all are there, even if another process died over one.
-  for (qsizetype i = 0; i < images.size(); ++i) {
-    if (isElsewhere[i] != 0) {
-      failed += attempt(batch, images[i], [&] { detection.complete(images[i], outputs[i], true); }) ? 0 : 1;
-    }
-  }
+  const int failed = detection.run({.images = withoutResults(imagesAmong(options.inputs), options.output.path),
+                                    .progress = progress.listener(),
+                                    .onFailure = [&](const QString& problem) {
+                                      progress.interrupt();
+                                      terminal.tell(problem);
+                                    }});
   progress.interrupt();
-  detection.report(failed, terminal);
-  return failed > 0 ? kExitFailure : 0;
+  return detection.report(failed, terminal) ? 0 : kExitFailure;
 }
 
 }  // namespace limn

@@ -19,7 +19,7 @@ namespace {
 constexpr double kCountingShare = 0.9;  // Of the time.
 
 struct Pair {
-  Pair(const QString& path, const QStringList& truth) {
+  Pair(const QString& path, const QStringList& files) {
     const std::shared_ptr<const ImageFile> file = openImage(path);
     const std::shared_ptr<const TileSource> image = file->slice();
     cv::Mat1f values;
@@ -29,20 +29,20 @@ struct Pair {
     // Floats from 0 to 1, and 16 bits, mean the same as 8 bits do.
     const double highest = cv::norm(values, cv::NORM_INF);
     values.convertTo(soft, CV_8U, highest <= 1 ? 255 : highest <= 256 ? 1 : 1.0 / 257);
-    people = masksIn(truth, *file);
+    truth = masksIn(files, *file);
   }
 
   [[nodiscard]] double chamferAt(double threshold) const {
     const cv::Mat1b found = thinned(soft >= 255 * threshold);
     double total = 0;
-    for (const cv::Mat1b& person : people) {
+    for (const cv::Mat1b& person : truth.people) {
       total += chamferDistance(found, person);
     }
-    return total / countOf(people);
+    return total / countOf(truth.people);
   }
 
   cv::Mat1b soft;
-  std::vector<cv::Mat1b> people;
+  TruthMasks truth;
 };
 
 // A score of only some images would mislead, so the first failure ends it.
@@ -61,8 +61,8 @@ void forAll(const QStringList& results, const OnProgress& progress, const std::f
 }  // namespace
 
 int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
-  const TruthFolder truth(options.truth);
-  const QStringList results = imagesIn(options.results);
+  const TruthFolder truth(options.truth, imagesIn(options.results));
+  const QStringList& results = truth.images();
   if (results.isEmpty()) {
     throw FileError(options.results, FileError::tr("there are no images in this folder"));
   }
@@ -82,11 +82,13 @@ int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
 
   Progress progress(terminal.errors);
   std::vector<std::vector<Counts>> counts(results.size());
+  std::vector<QStringList> notes(results.size());
   forAll(
       results, [&progress](double share) { progress.show(kCountingShare * share); },
       [&](int i) {
         const Pair pair(results[i], truths[i]);
-        counts[i] = countsOf(pair.soft, pair.people, options.thresholds,
+        notes[i] = pair.truth.notes;
+        counts[i] = countsOf(pair.soft, pair.truth.people, options.thresholds,
                              options.tolerance.value_or(defaultTolerance(pair.soft.size())));
       });
   const Score score = scoreOf(counts);
@@ -100,13 +102,16 @@ int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
   if (!options.plot.isEmpty()) {
     writeAtomically(options.plot, precisionPlot(score));
   }
-  if (const qsizetype unused = truth.stems().size() - results.size(); unused > 0) {
+  for (const QStringList& some : notes) {
+    std::ranges::for_each(some, [&terminal](const QString& note) { terminal.tell(note); });
+  }
+  if (const qsizetype unused = truth.unusedCount(); unused > 0) {
     terminal.tell(FileError::tr("Truth with no result was left out: %1").arg(unused));
   }
   if (options.json) {
     terminal.out << compact({{"ods", score.ods},
                              {"ois", score.ois},
-                             {"ap", score.ap},
+                             {"ap", score.ap ? QJsonValue(*score.ap) : QJsonValue()},
                              {"chamfer", chamfer},
                              {"threshold", score.threshold},
                              {"images", countOf(results)}})
@@ -116,7 +121,7 @@ int evaluate(const EvaluateOptions& options, const Terminal& terminal) {
     terminal.out << QString("ods %1\nois %2\nap %3\nchamfer %4\nthreshold %5\nimages %6\n")
                         .arg(score.ods, 0, 'f', 4)
                         .arg(score.ois, 0, 'f', 4)
-                        .arg(score.ap, 0, 'f', 4)
+                        .arg(score.ap ? QString::number(*score.ap, 'f', 4) : "n/a")
                         .arg(chamfer, 0, 'f', 3)
                         .arg(score.threshold, 0, 'f', 3)
                         .arg(results.size())

@@ -1,8 +1,8 @@
 
 #include <QDir>
 
-#include "app/batch/batch.h"
 #include "app/batch/folder.h"
+#include "app/batch/folder_export.h"
 #include "app/cli/command_line.h"
 #include "app/cli/commands.h"
 #include "app/cli/progress.h"
@@ -16,8 +16,7 @@ namespace {
 
 int exportAll(const ExportCommandOptions& options, const Terminal& terminal) {
   const QString& output = options.output.path;
-  const bool isOneFile = output.endsWith(".csv", Qt::CaseInsensitive) || output.endsWith(".xml", Qt::CaseInsensitive);
-  FolderExport request{.format = outputFormatOf(isOneFile ? output : "", options.output.format),
+  FolderExport request{.format = batchFormatOf(output, options.output.format),
                        .options = options.output.details,
                        .output = output,
                        .onlyDone = !options.allImages};
@@ -34,8 +33,9 @@ int exportAll(const ExportCommandOptions& options, const Terminal& terminal) {
   const FolderReport report = exportFolder(batch, request);
   progress.interrupt();
   std::ranges::for_each(report.curves.notes, [&terminal](const QString& note) { terminal.tell(note); });
+  terminal.tellNotReplaced(report.notReplaced);
   terminal.out << report.text().toStdString() << '\n';
-  return report.failed > 0 ? kExitFailure : 0;
+  return report.failed > 0 || !report.notReplaced.isEmpty() ? kExitFailure : 0;
 }
 
 }  // namespace

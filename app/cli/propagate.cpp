@@ -82,6 +82,11 @@ int propagate(const PropagateOptions& options, const Terminal& terminal) {
   Timings timings;
   const std::shared_ptr<const ImageFile> image = openImage(options.image);
   auto [annotation, notes, knownSlices] = questionOf(options, *image);
+  // The exporter checks too, but only after the long wait.
+  Replacement{.path = options.output.path,
+              .annotation = format.isAnnotation() ? &annotation : nullptr,
+              .overwrite = details.overwrite}
+      .check();
   Pipeline pipeline;
   Exporter exporter(format, details, pipeline);
   const std::vector<int> slices = exporter.slicesOf(annotation, *image);

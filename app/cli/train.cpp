@@ -24,11 +24,14 @@ QStringList spreadOut(const QStringList& list) {
   return spread;
 }
 
-void addImage(Trainer& trainer, const ImageFile& image, std::span<const Imported> people) {
+// Returns whether it taught anything.
+bool addImage(Trainer& trainer, const ImageFile& image, std::span<const Imported> people) {
+  bool hasEdge = false;
   std::map<int, std::vector<Snapshot>> finished;
   for (const Imported& person : people) {
     for (const int slice : person.annotation.markedSlices()) {
       Snapshot snapshot = snapshotOf(person.annotation, image, slice);
+      hasEdge |= std::ranges::count(snapshot.marks, MarkKind::Edge, &Mark::kind) > 0;
       person.annotation.isDone(slice) ? finished[slice].push_back(std::move(snapshot))
                                       : trainer.addUnfinished(std::move(snapshot));
     }
@@ -36,19 +39,21 @@ void addImage(Trainer& trainer, const ImageFile& image, std::span<const Imported
   for (auto slice = finished.begin(); slice != finished.end() && !trainer.isFull(); ++slice) {
     trainer.addFinished(slice->second);
   }
+  return hasEdge || !finished.empty();
 }
 
 }  // namespace
 
 int train(const TrainOptions& options, const Terminal& terminal) {
-  const TruthFolder truth(options.truth);
-  QStringList images = imagesIn(options.images);
+  const TruthFolder truth(options.truth, imagesIn(options.images));
+  QStringList images = truth.images();
   const qsizetype withoutTruth =
       images.removeIf([&truth](const QString& image) { return truth.filesFor(image).isEmpty(); });
   if (images.isEmpty()) {
-    throw FileError(options.truth,
-                    FileError::tr("it holds truth for no image in %1; that of STEM.jpg is STEM.png or STEM/1.png")
-                        .arg(options.images));
+    throw FileError(
+        options.truth,
+        FileError::tr("it holds truth for no image in %1; that of STEM.jpg is STEM.png, STEM_mask.png or STEM/1.png")
+            .arg(options.images));
   }
   requireReplaceable(options.output, [&options] { std::ignore = readModel(options.output); });
 
@@ -56,6 +61,7 @@ int train(const TrainOptions& options, const Terminal& terminal) {
   Trainer trainer(sharedModel(static_cast<Preset>(kPresetNames.indexOf(options.preset))));
   Setup setup{.classes = {}};
   QStringList notes;
+  int read = 0;
   int used = 0;
   for (const QString& path : spreadOut(images)) {
     if (trainer.isFull()) {
@@ -69,8 +75,13 @@ int train(const TrainOptions& options, const Terminal& terminal) {
       std::ranges::transform(person.notes, std::back_inserter(notes),
                              [&path](const QString& note) { return QFileInfo(path).fileName() + ": " + note; });
     }
-    addImage(trainer, *image, people);
-    progress.show(kReadingShare * std::max(++used / static_cast<double>(images.size()), trainer.fullness()));
+    if (addImage(trainer, *image, people)) {
+      ++used;
+    } else {
+      notes << FileError::tr("%1: its truth marks no edge and is not done, so it taught nothing")
+                   .arg(QFileInfo(path).fileName());
+    }
+    progress.show(kReadingShare * std::max(++read / static_cast<double>(images.size()), trainer.fullness()));
   }
   const SharedKnowledge knowledge(trainer.finish());
   std::erase_if(setup.classes, [labels = knowledge.labels()](const EdgeClass& some) {
@@ -86,7 +97,7 @@ int train(const TrainOptions& options, const Terminal& terminal) {
   notes.removeDuplicates();
   std::ranges::for_each(notes, [&terminal](const QString& note) { terminal.tell(note); });
   const QString summary =
-      used < images.size()
+      read < images.size()
           ? FileError::tr("Learned from %1 images, spread evenly over the %2.").arg(used).arg(images.size())
           : FileError::tr("Learned from %1 images.").arg(used);
   terminal.out << summary.toStdString() << '\n';

@@ -88,15 +88,13 @@ void writeBsds(Export& job) {
   Mat_VarSetStructFieldByName(person, kField, 0,
                               Mat_VarCreate(nullptr, MAT_C_UINT8, MAT_T_UINT8, 2, size.data(), columns.data,
                                             MAT_F_LOGICAL | MAT_F_DONT_COPY_DATA));
-  writeByName(job.path, job.inputs(), [&](const QString& name) {
-    MatFile file(Mat_CreateVer(QFile::encodeName(name), "MATLAB 5.0 MAT-file, written by Limn", MAT_FT_MAT5),
-                 Mat_Close);
-    require(file && Mat_VarWrite(file.get(), cell.get(), MAT_COMPRESSION_ZLIB) == 0 && Mat_Close(file.release()) == 0,
-            FileError::tr("the disk may be full"));
-    // matio does not report every failed write.
-    require(QFileInfo(name).size() > 0 && cv::norm(readBsds(name).front().t(), 255 * columns) == 0,
-            FileError::tr("the disk may be full"));
-  });
+  const QString name = job.file.draft();
+  MatFile file(Mat_CreateVer(QFile::encodeName(name), "MATLAB 5.0 MAT-file, written by Limn", MAT_FT_MAT5), Mat_Close);
+  require(file && Mat_VarWrite(file.get(), cell.get(), MAT_COMPRESSION_ZLIB) == 0 && Mat_Close(file.release()) == 0,
+          FileError::tr("the disk may be full"));
+  // matio does not report every failed write.
+  require(QFileInfo(name).size() > 0 && cv::norm(readBsds(name).front().t(), 255 * columns) == 0,
+          FileError::tr("the disk may be full"));
 }
 
 std::vector<cv::Mat1b> readBsds(const QString& path) {

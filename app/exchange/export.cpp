@@ -2,14 +2,14 @@
 
 #include <numeric>
 
-#include "app/exchange/writers.h"
+#include "app/exchange/collection.h"
 #include "app/formats/annotation_file.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
-void writeLimn(Export& job) { writeAnnotation(job.path, job.annotation); }
+void writeLimn(Export& job) { job.file.append(annotationText(job.file.path(), job.annotation)); }
 
 std::vector<Curve> edgesToWrite(const Export& job) {
   std::map<int, Zones> zones;
@@ -55,7 +55,20 @@ QStringList lossesOf(const Export& job, const OutputFormat& format) {
   return notes;
 }
 
+QString endingOf(const QString& path) {
+  const QString lower = path.toLower();
+  return lower.endsWith(".tiff")             ? ".tif"
+         : lower.endsWith(kAnnotationSuffix) ? kAnnotationSuffix
+                                             : lower.mid(std::max(lower.lastIndexOf('.'), qsizetype{0}));
+}
+
 }  // namespace
+
+bool OutputFormat::isAnnotation() const { return write == writeLimn; }
+
+bool OutputFormat::fits(const QString& path) const {
+  return endingOf(path) == suffix || (openLayer == openGeoJson && endingOf(path) == ".json");
+}
 
 bool OutputFormat::isProbabilityMap() const { return write == writeProbability || write == writeSoftEdges; }
 
@@ -76,9 +89,15 @@ std::span<const OutputFormat> outputFormats() {
       {"soft", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Thinned probability, PNG"), Map, writeSoftEdges},
       {"soft", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Thinned probability, TIFF"), Map | Slices, writeSoftEdges},
       {"overlay", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Overlay picture"), Classes, writeOverlay},
-      {"geojson", ".geojson", QT_TRANSLATE_NOOP("OutputFormat", "GeoJSON (QGIS, QuPath)"), Everything, writeGeoJson},
-      {"geopackage", ".gpkg", QT_TRANSLATE_NOOP("OutputFormat", "GeoPackage"), Everything, writeGeoPackage},
-      {"shapefile", ".shp", QT_TRANSLATE_NOOP("OutputFormat", "Shapefile"), Everything, writeShapefile},
+      {"geojson",
+       ".geojson",
+       QT_TRANSLATE_NOOP("OutputFormat", "GeoJSON (QGIS, QuPath)"),
+       Everything,
+       nullptr,
+       {},
+       openGeoJson},
+      {"geopackage", ".gpkg", QT_TRANSLATE_NOOP("OutputFormat", "GeoPackage"), Everything, nullptr, {}, openGeoPackage},
+      {"shapefile", ".shp", QT_TRANSLATE_NOOP("OutputFormat", "Shapefile"), Everything, nullptr, {}, openShapefile},
       {"dxf", ".dxf", QT_TRANSLATE_NOOP("OutputFormat", "DXF drawing"), kFlatCurves | Map, writeDxf},
       {"csv", ".csv", QT_TRANSLATE_NOOP("OutputFormat", "Table of measurements"), Everything, nullptr, kCsvListing},
       {"svg", ".svg", QT_TRANSLATE_NOOP("OutputFormat", "SVG drawing"), kFlatCurves, writeSvg},
@@ -108,14 +127,11 @@ std::vector<std::string> outputFormatNames() {
 }
 
 const OutputFormat& outputFormatOf(const QString& path, const QString& name) {
-  const QString lower = path.toLower();
-  const QString ending = lower.endsWith(".tiff")             ? ".tif"
-                         : lower.endsWith(kAnnotationSuffix) ? kAnnotationSuffix
-                                                             : '.' + lower.section('.', -1);
   QStringList suffixes;
   for (const OutputFormat& format : outputFormats()) {
     if (name.isEmpty() || name == format.name || name == format.suffix + 1) {
-      if (path.isEmpty() || ending == format.suffix || (name == "geojson" && ending == ".json")) {
+      // Unless GeoJSON is asked for, ".json" means labelme.
+      if (path.isEmpty() || (name.isEmpty() ? endingOf(path) == format.suffix : format.fits(path))) {
         return format;
       }
       suffixes << format.suffix;
@@ -154,19 +170,15 @@ std::vector<int> Exporter::slicesOf(const Annotation& annotation, const ImageFil
   return slices;
 }
 
-Export Exporter::prepare(const QString& path, Annotation& annotation, const ImageFile& image) {
-  Export job{.path = path,
+Export Exporter::prepare(const StagedFile& file, Annotation& annotation, const ImageFile& image) {
+  Export job{.file = file,
              .annotation = annotation,
              .image = image,
              .options = options_,
              .pipeline = pipeline_,
              .stop = stop_,
-             .slices = slicesOf(annotation, image),
-             .number = listed_++};
-  refuseToOverwrite(path, job.inputs());
-  if (!QFileInfo(path).absoluteDir().exists()) {
-    throw FileError(path, FileError::tr("cannot write it (there is no such folder)"));
-  }
+             .slices = slicesOf(annotation, image)};
+  refuseToOverwrite(file.path(), job.inputs());
   const Detail detail = options_.withProposals && !options_.onlyChecked ? Detail::Proposals : Detail::Snapping;
   catchUp(annotation, image,
           {.slices = job.slices,
@@ -184,26 +196,63 @@ Export Exporter::prepare(const QString& path, Annotation& annotation, const Imag
   return job;
 }
 
-ExportReport Exporter::write(const QString& path, Annotation annotation, const ImageFile& image) {
-  if (format_.write == nullptr) {
-    ExportReport report;
-    writeAtomically(path,
-                    format_.listing.head + rowsOf(path, std::move(annotation), image, report) + format_.listing.tail);
-    return report;
-  }
-  if (format_.write == writeLimn) {
+std::unique_ptr<Collection> Exporter::open(const StagedFile& file, bool namesImages) const {
+  return format_.isListing() ? openListing(file, format_.listing)
+                             : format_.openLayer(file, {.namesImages = namesImages, .overwrite = options_.overwrite});
+}
+
+ExportReport Exporter::write(const QString& path, Annotation annotation, const ImageFile& image,
+                             std::optional<Provenance> provenance) {
+  refuseToOverwrite(path, options_.inputs + QStringList{image.path});
+  const Replacement replacement{path, format_.isAnnotation() ? &annotation : nullptr, std::move(provenance),
+                                options_.overwrite};
+  replacement.check();
+  if (format_.isAnnotation()) {
     annotation.imageChecksum = checksumOf(image, annotation.imageChecksum);
   }
-  Export job = prepare(path, annotation, image);
-  naming(path, [&] { format_.write(job); });
+  const StagedFile file(path);
+  Export job = prepare(file, annotation, image);
+  whileWriting(path, [&] {
+    if (format_.holdsManyImages()) {
+      const std::unique_ptr<Collection> collection = open(file, false);
+      collection->add(job);
+      collection->finish();
+    } else {
+      format_.write(job);
+    }
+  });
+  replacement.commit(file, job.inputs());
   return job.report;
 }
 
-QByteArray Exporter::rowsOf(const QString& path, Annotation annotation, const ImageFile& image, ExportReport& report) {
-  Export job = prepare(path, annotation, image);
-  QByteArray rows = format_.listing.rowsOf(job);
-  report = job.report;
-  return rows;
+JointExport::JointExport(Exporter& exporter, const QString& path, std::optional<Provenance> provenance)
+    : exporter_(exporter),
+      replacement_{.path = path, .provenance = std::move(provenance), .overwrite = exporter.options_.overwrite},
+      file_(path),
+      inputs_(exporter.options_.inputs) {
+  refuseToOverwrite(path, inputs_);
+  replacement_.check();
+  whileWriting(path, [this] { collection_ = exporter_.open(file_, true); });
+}
+
+JointExport::~JointExport() = default;
+
+ExportReport JointExport::add(Annotation annotation, const ImageFile& image) {
+  Export job = exporter_.prepare(file_, annotation, image);
+  job.number = count_;
+  inputs_ += job.inputs();
+  collection_->add(job);
+  ++count_;
+  return job.report;
+}
+
+void JointExport::flush() {
+  whileWriting(file_.path(), [this] { collection_->flush(); });
+}
+
+void JointExport::commit() {
+  whileWriting(file_.path(), [this] { collection_->finish(); });
+  replacement_.commit(file_, inputs_);
 }
 
 }  // namespace limn

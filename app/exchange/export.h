@@ -1,17 +1,24 @@
 // Writing an annotation for other programs. docs/exchange.md describes the formats.
 #pragma once
 
+#include "app/exchange/replacing.h"
 #include "app/formats/answers.h"
 #include "app/images/pyramid.h"
 
 namespace limn {
 
+class Collection;
 struct Export;
+
+struct LayerOptions {
+  bool namesImages = false;  // In a field of each feature.
+  bool overwrite = false;
+};
 
 struct OutputFormat {
   enum Holds { Curves = 1, Slices = 2, Map = 4, Classes = 8, States = 16, Everything = 31 };
 
-  // For a format in which one file can hold many images.
+  // For a text file in which the images follow one another.
   struct Listing {
     const char* name = "";  // Of that file, unless the user gives one.
     const char* head = nullptr;
@@ -23,8 +30,16 @@ struct OutputFormat {
   const char* suffix;
   const char* description;  // To be translated in the context "OutputFormat".
   int holds;
-  void (*write)(Export& job) = nullptr;  // Atomically. Null for a listing.
+  // Each format has one of these three. With the last two, one file can hold many images.
+  void (*write)(Export& job) = nullptr;
   Listing listing{};
+  std::unique_ptr<Collection> (*openLayer)(const StagedFile& file, const LayerOptions& options) = nullptr;
+
+  [[nodiscard]] bool isListing() const { return listing.rowsOf != nullptr; }
+  [[nodiscard]] bool holdsManyImages() const { return write == nullptr; }
+  [[nodiscard]] bool isAnnotation() const;
+  // Whether the path ends as its files do.
+  [[nodiscard]] bool fits(const QString& path) const;
 
   // Whether it is drawn from the engine's beliefs, and not from curves.
   [[nodiscard]] bool isProbabilityMap() const;
@@ -46,8 +61,9 @@ struct ExportOptions {
   bool inPixels = false;  // Even if the image is georeferenced.
   int width = 1;          // Of the lines in a mask.
   bool inverted = false;
-  Display display{};     // Of an overlay.
-  QStringList inputs{};  // Besides the image. None is overwritten.
+  Display display{};       // Of an overlay.
+  QStringList inputs{};    // Besides the image. None is overwritten.
+  bool overwrite = false;  // Lifts the rules in replacing.h.
 };
 
 struct ExportReport {
@@ -67,24 +83,47 @@ class Exporter {
   Exporter(const OutputFormat& format, ExportOptions options, Pipeline& pipeline, std::stop_token stop = {},
            OnProgress progress = {});
 
-  // Throws Error or Stopped, and then leaves no file.
-  ExportReport write(const QString& path, Annotation annotation, const ImageFile& image);
-  // The image's part of a listing at `path`, as the next in it.
-  [[nodiscard]] QByteArray rowsOf(const QString& path, Annotation annotation, const ImageFile& image,
-                                  ExportReport& report);
+  // Throws Error or Stopped, and then leaves what was there. A run into a folder gives the file's provenance.
+  ExportReport write(const QString& path, Annotation annotation, const ImageFile& image,
+                     std::optional<Provenance> provenance = {});
 
   // The slices that would be written.
   [[nodiscard]] std::vector<int> slicesOf(const Annotation& annotation, const ImageFile& image) const;
 
  private:
-  [[nodiscard]] Export prepare(const QString& path, Annotation& annotation, const ImageFile& image);
+  friend class JointExport;
+
+  [[nodiscard]] Export prepare(const StagedFile& file, Annotation& annotation, const ImageFile& image);
+  [[nodiscard]] std::unique_ptr<Collection> open(const StagedFile& file, bool namesImages) const;
 
   const OutputFormat& format_;
   ExportOptions options_;
   Pipeline& pipeline_;
   std::stop_token stop_;
   OnProgress progress_;
-  int listed_ = 0;
+};
+
+// One file for many images, which is never held whole. Nothing is replaced until `commit`.
+class JointExport {
+ public:
+  JointExport(Exporter& exporter, const QString& path, std::optional<Provenance> provenance = {});
+  ~JointExport();
+  JointExport(const JointExport&) = delete;
+  JointExport& operator=(const JointExport&) = delete;
+
+  // If this throws, the other images can still be added.
+  ExportReport add(Annotation annotation, const ImageFile& image);
+  // Writes what has been added. If one of these throws, the file is lost.
+  void flush();
+  void commit();
+
+ private:
+  Exporter& exporter_;
+  Replacement replacement_;
+  StagedFile file_;
+  std::unique_ptr<Collection> collection_;
+  QStringList inputs_;
+  int count_ = 0;
 };
 
 }  // namespace limn

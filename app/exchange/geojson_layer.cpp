@@ -1,8 +1,7 @@
-// GeoJSON as a GIS and QuPath read and write it, and plain files of marks.
+// GeoJSON as a GIS and QuPath write it, and plain files of marks.
 #include <QRegularExpression>
 
 #include "app/exchange/readers.h"
-#include "app/exchange/writers.h"
 #include "app/formats/geojson.h"
 
 namespace limn {
@@ -74,6 +73,9 @@ class FeatureReader {
  private:
   void addObject(const QJsonObject& feature) {
     const QJsonObject properties = feature["properties"].toObject();
+    if (shapes_.skipsForImage(properties["image"].toString(), properties["state"].toString(), image_)) {
+      return;
+    }
     const QString label = labelOf(properties, shapes_);
     isQuPaths_ |= properties.contains("objectType") || properties.contains("object_type") ||
                   feature["id"].toString().startsWith("Path");
@@ -142,31 +144,6 @@ Shapes readGeoJson(const JsonFile& file, const ImageFile& image, std::optional<S
   }
   reader.finish();
   return shapes;
-}
-
-void writeGeoJson(Export& job) {
-  QJsonObject members{{"space", job.map() != nullptr ? "map" : "pixel"}};
-  if (job.map() != nullptr && !job.map()->system().empty()) {
-    members["crs"] =
-        QJsonObject{{"type", "name"}, {"properties", QJsonObject{{"name", shortNameOf(job.map()->system())}}}};
-  }
-  FeatureCollection features(members);
-  for (const Curve& curve : job.curves) {
-    QJsonObject properties = propertiesOf(curve);
-    QByteArray plane;
-    if (job.map() == nullptr) {  // For QuPath.
-      const QColor colour = job.colourOf(curve);
-      properties["objectType"] = "annotation";
-      properties["classification"] = QJsonObject{{"name", properties["label"]},
-                                                 {"color", QJsonArray{colour.red(), colour.green(), colour.blue()}}};
-      if (job.isStack()) {
-        const auto [depth, time] = job.image.acquisition.placeOf(curve.slice);
-        plane = R"(,"plane":)" + compact({{"c", -1}, {"z", depth}, {"t", time}});
-      }
-    }
-    features.addLine(job.placed(curve.points), properties, plane);
-  }
-  writeAtomically(job.path, std::move(features).text());
 }
 
 }  // namespace limn

@@ -148,7 +148,7 @@ void writeRois(Export& job, std::vector<Roi> rois) {
       entries.push_back({roi.name + ".roi", encoded(roi, job)});
     }
   }
-  writeByName(job.path, job.inputs(), [&entries](const QString& name) { writeZip(name, entries); });
+  writeZip(job.file.draft(), entries);
 }
 
 Polyline pointsIn(const RoiBytes& bytes, Kind kind) {

@@ -64,7 +64,7 @@ class Importer {
                        inflated(readWhole(path_, kMostImportedMegabytes), kMostImportedMegabytes));
     }
     if (suffix == "gpkg" || suffix == "shp" || suffix == "dxf") {
-      return placed(readGisLayers(path_));
+      return placed(readGisLayers(path_, image_));
     }
     if (suffix == "mat") {
       return placed(fromBsds());

@@ -40,11 +40,11 @@ void writeLabelme(Export& job) {
   }
   const QByteArray head = compact({{"version", "5.1.1"},
                                    {"flags", QJsonObject()},
-                                   {"imagePath", referenceTo(job.image.path, job.path)},
+                                   {"imagePath", referenceTo(job.image.path, job.file.path())},
                                    {"imageData", QJsonValue::Null},
                                    {"imageHeight", job.image.size.height},
                                    {"imageWidth", job.image.size.width}});
-  writeAtomically(job.path, head.chopped(1) + ",\"shapes\":[\n" + shapes.join(",\n") + "\n]}\n");
+  job.file.append(head.chopped(1) + ",\"shapes\":[\n" + shapes.join(",\n") + "\n]}\n");
 }
 
 Shapes readLabelme(const JsonFile& file, const ImageFile& image) {

@@ -1,5 +1,6 @@
 // From a file's shapes to curves on the image.
 
+#include "app/exchange/plan.h"
 #include "app/exchange/readers.h"
 #include "app/formats/answers.h"
 #include "app/formats/geojson.h"
@@ -73,8 +74,9 @@ Interpretation interpretationOf(const Shapes& shapes, const ImageFile& image, co
   const Interpretation below{cv::Matx33d::diag({1, -1, 1})};
   const bool isBelow =
       shapes.coordinates != Coordinates::Pixel && !Interpretation().fits(sample, image) && below.fits(sample, image);
-  const Calibration unit = image.map ? Calibration() : image.pixelAt({});
-  const Interpretation plan{cv::Matx33d(1 / unit.width, 0, 0, 0, -1 / unit.height, image.size.height, 0, 0, 1)};
+  // A plan in a map's own unit is on the map, so one that is not there is in pixels.
+  const Calibration pixel = image.pixelAt(Point(image.size) / 2);
+  const Interpretation plan{toPlan(isMappedIn(pixel, image) ? Calibration() : pixel, image.size.height).inv()};
   Interpretation pixels = isBelow ? below : shapes.isPlan ? plan : Interpretation();
   if (stated == Coordinates::Pixel || sample.empty()) {
     return pixels;
@@ -174,6 +176,15 @@ int sliceAt(int depth, int time, const ImageFile& image, std::optional<Stacking>
   }
   // Programs disagree on whether the pages of a plain stack are depths or times.
   return std::min(depth, time) == 0 ? std::max(depth, time) : count;
+}
+
+bool Shapes::skipsForImage(const QString& name, const QString& state, const ImageFile& image) {
+  const bool isAnothers = !name.isEmpty() && kStateNames.contains(state) &&
+                          QFileInfo(name).completeBaseName() != QFileInfo(image.path).completeBaseName();
+  if (isAnothers) {
+    ++skipped[FileError::tr("curves of other images")];
+  }
+  return isAnothers;
 }
 
 Imported placedOn(const ImageFile& image, Shapes shapes, const QString& path, const ImportOptions& options) {

@@ -55,7 +55,7 @@ void writeTiff(const QString& name, const Export& job, const Calibration& pixel,
   }
 }
 
-void writeGreyPng(const QString& name, Export& job, const Calibration& pixel, const cv::Mat& plane) {
+void writeGreyPng(Export& job, const Calibration& pixel, const cv::Mat& plane) {
   require(plane.depth() != CV_32S, FileError::tr("PNG holds at most 65535 regions; use TIFF"));
   QImage image(plane.data, plane.cols, plane.rows, static_cast<qsizetype>(plane.step),
                plane.depth() == CV_8U ? QImage::Format_Grayscale8 : QImage::Format_Grayscale16);
@@ -69,10 +69,7 @@ void writeGreyPng(const QString& name, Export& job, const Calibration& pixel, co
   } else if (pixel != Calibration() && job.map() == nullptr) {
     job.report.notes << FileError::tr("PNG cannot hold this pixel size; TIFF can.");
   }
-  const QByteArray bytes = pngOf(image);
-  QFile file(name);
-  const bool isWritten = file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush();
-  require(isWritten, file.errorString());
+  job.file.append(pngOf(image));
 }
 
 // Into a TIFF's tags, and beside a PNG as a world file and NAME.aux.xml.
@@ -92,15 +89,12 @@ void georeference(const QString& name, bool isPng, const Georeference& map) {
 }  // namespace
 
 void writeRaster(Export& job, const std::function<cv::Mat(int)>& planeOf) {
-  const bool isPng = job.path.endsWith(".png", Qt::CaseInsensitive);
-  const Calibration pixel =
-      job.options.inPixels ? Calibration() : pixelAt(Point(job.image.size) / 2, job.annotation.setup, job.image);
-  writeByName(job.path, job.inputs(), [&](const QString& name) {
-    isPng ? writeGreyPng(name, job, pixel, planeOf(job.slices.front())) : writeTiff(name, job, pixel, planeOf);
-    if (job.map() != nullptr) {
-      georeference(name, isPng, *job.map());
-    }
-  });
+  const bool isPng = job.file.path().endsWith(".png", Qt::CaseInsensitive);
+  const Calibration pixel = job.pixel();
+  isPng ? writeGreyPng(job, pixel, planeOf(job.slices.front())) : writeTiff(job.file.draft(), job, pixel, planeOf);
+  if (job.map() != nullptr) {
+    georeference(job.file.draft(), isPng, *job.map());
+  }
 }
 
 }  // namespace limn

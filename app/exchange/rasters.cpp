@@ -85,7 +85,7 @@ void writeOverlay(Export& job) {
       painter.drawPolyline(line);
     }
   }
-  writePng(job.path, picture);
+  job.file.append(pngOf(picture));
 }
 
 }  // namespace limn

@@ -28,6 +28,10 @@ struct Shapes {
   // The same with the state and the probability that one of Limn's exports gave it, if it did.
   void add(Polyline points, bool isClosed, const QString& label, int slice, const QString& state, double probability);
 
+  // Limn's export of a folder names each curve's image beside its state. Counts the curve as skipped if that is
+  // another.
+  bool skipsForImage(const QString& name, const QString& state, const ImageFile& image);
+
   [[nodiscard]] std::set<std::string> labels() const;
   // For labels that may be no classes, such as a mask's values: unless there are from `fewest` to the
   // most that an annotation holds, all curves get the default class.
@@ -57,7 +61,7 @@ class BrushMasks {
 [[nodiscard]] Shapes readGeoJson(const JsonFile& file, const ImageFile& image, std::optional<Stacking> stacking);
 [[nodiscard]] Shapes readLabelme(const JsonFile& file, const ImageFile& image);
 // GeoPackage, Shapefile and DXF.
-[[nodiscard]] Shapes readGisLayers(const QString& path);
+[[nodiscard]] Shapes readGisLayers(const QString& path, const ImageFile& image);
 [[nodiscard]] Shapes readCvat(const QByteArray& text, const ImageFile& image);
 // What a CVAT file calls the image at that path. Empty if it does not list it, or is no CVAT file.
 [[nodiscard]] QString cvatNameOf(const QByteArray& text, const QString& imagePath);

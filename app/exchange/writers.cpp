@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "app/exchange/plan.h"
 #include "app/formats/geojson.h"
 
 namespace limn {
@@ -10,16 +11,13 @@ std::span<const Curve> Export::curvesOn(int slice) const {
   return std::ranges::equal_range(curves, slice, {}, &Curve::slice);
 }
 
+Calibration Export::pixel() const {
+  return options.inPixels ? Calibration() : pixelAt(Point(image.size) / 2, annotation.setup, image, slices.front());
+}
+
 Polyline Export::onPlan(Polyline line) const {
-  if (map() != nullptr && !map()->isInDegrees()) {
-    return placed(line);
-  }
-  const Calibration pixel = options.inPixels ? Calibration() : pixelAt(Point(image.size) / 2, annotation.setup, image);
-  for (Point& point : line) {
-    const Point fromCorner = pixel(point - Point(0, image.size.height));
-    point = {fromCorner.x, 0 - fromCorner.y};
-  }
-  return line;
+  return map() != nullptr && isMappedIn(pixel(), image) ? placed(line)
+                                                        : mapped(std::move(line), toPlan(pixel(), image.size.height));
 }
 
 QStringList Export::inputs() const { return options.inputs + QStringList{image.path} + image.sideFiles; }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "app/exchange/export.h"
-#include "app/formats/files.h"
+#include "app/formats/staged_file.h"
 
 namespace limn {
 
 struct Export {
-  QString path;
+  const StagedFile& file;
   const Annotation& annotation;
   const ImageFile& image;
   const ExportOptions& options;
@@ -24,7 +24,9 @@ struct Export {
   // Null unless map coordinates are to be written.
   [[nodiscard]] const Georeference* map() const { return options.inPixels ? nullptr : image.map.get(); }
   [[nodiscard]] Polyline placed(const Polyline& line) const { return map() != nullptr ? map()->onMap(line) : line; }
-  // With y up, as on a plan, in the calibration's unit.
+  // The size of one in the middle of the image.
+  [[nodiscard]] Calibration pixel() const;
+  // With y up, as on a plan, in the unit that lengths are measured in. On the map, if that is the map's own.
   [[nodiscard]] Polyline onPlan(Polyline line) const;
   [[nodiscard]] QStringList inputs() const;
 };
@@ -35,9 +37,6 @@ void writeRegionMask(Export& job);
 void writeProbability(Export& job);
 void writeSoftEdges(Export& job);
 void writeOverlay(Export& job);
-void writeGeoJson(Export& job);
-void writeGeoPackage(Export& job);
-void writeShapefile(Export& job);
 void writeDxf(Export& job);
 void writeSvg(Export& job);
 void writeFracPaq(Export& job);

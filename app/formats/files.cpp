@@ -1,9 +1,9 @@
 #include "app/formats/files.h"
 
 #include <QDir>
-#include <QTemporaryDir>
-#include <cerrno>
 #include <filesystem>
+
+#include "app/formats/staged_file.h"
 
 namespace limn {
 
@@ -57,10 +57,7 @@ void AtomicFile::commit() { check(file_.flush() && file_.commit()); }
 
 void AtomicFile::check(bool hasWorked) const {
   if (!hasWorked) {
-    // Qt gives no reason for a write that ran out of room part of the way.
-    const QString reason =
-        errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? qt_error_string() : file_.errorString();
-    throw FileError(file_.fileName(), FileError::tr("cannot write it (%1)").arg(reason));
+    throw FileError(file_.fileName(), FileError::tr("cannot write it (%1)").arg(whyWritingFailed(file_)));
   }
 }
 
@@ -107,29 +104,9 @@ QByteArray readWhole(const QString& path, int mostMegabytes) {
 }
 
 void writeByName(const QString& path, const QStringList& inputs, const std::function<void(const QString&)>& write) {
-  const QFileInfo target(path);
-  try {
-    const QTemporaryDir scratch(target.absoluteDir().filePath(".limn-XXXXXX"));
-    require(scratch.isValid(), scratch.errorString());
-    write(scratch.filePath(target.fileName()));
-    QStringList names = QDir(scratch.path()).entryList(QDir::Files | QDir::Hidden);
-    for (const QString& name : names) {
-      refuseToOverwrite(target.dir().filePath(name), inputs);
-    }
-    // The file itself comes last: once it is there, so is all that it needs.
-    std::stable_partition(names.begin(), names.end(),
-                          [&target](const QString& name) { return name != target.fileName(); });
-    for (const QString& name : names) {
-      std::error_code failure;
-      std::filesystem::rename(QFile(scratch.filePath(name)).filesystemFileName(),
-                              QFile(target.dir().filePath(name)).filesystemFileName(), failure);
-      require(!failure, QString::fromStdString(failure.message()));
-    }
-  } catch (const FileError&) {
-    throw;
-  } catch (const Error& error) {
-    throw FileError(path, FileError::tr("cannot write it (%1)").arg(error.what()));
-  }
+  const StagedFile file(path);
+  whileWriting(path, [&] { write(file.draft()); });
+  file.commit(inputs);
 }
 
 void requireReplaceable(const QString& path, const std::function<void()>& read) {

@@ -160,9 +160,9 @@ void drawBestPoint(Svg& svg, const Score& score) {
 }
 
 void drawHeading(Svg& svg, const Score& score) {
-  const QString summary =
-      QString("ODS %1 at threshold %2 · OIS %3 · AP %4")
-          .arg(number(score.ods, 3), number(score.threshold, 2), number(score.ois, 3), number(score.ap, 3));
+  const QString summary = QString("ODS %1 at threshold %2 · OIS %3")
+                              .arg(number(score.ods, 3), number(score.threshold, 2), number(score.ois, 3)) +
+                          (score.ap ? " · AP " + number(*score.ap, 3) : QString());
   svg.text(summary, kAxes.topLeft() - QPointF(0, 24), "start", kInk, {{"font-size", "16"}});
 }
 

@@ -11,6 +11,9 @@ constexpr int kMostListed = 1000;
 
 // What follows the image's name without its suffix.
 QStringList endingsFor(const QString& suffix) {
+  if (suffix.compare("shp", Qt::CaseInsensitive) == 0) {
+    return {".shx", ".dbf", ".prj", ".cpg", ".qpj", ".qix", ".sbn", ".sbx"};
+  }
   QStringList endings{".prj", ".wld", '.' + suffix.left(1) + suffix.right(1) + 'w', '.' + suffix + 'w'};
   for (const char* added : {".aux.xml", ".ovr", ".msk", ".msk.ovr"}) {
     endings << (suffix.isEmpty() ? QString() : '.' + suffix) + added;

@@ -7,6 +7,7 @@ namespace limn {
 
 // The only files that are read with an image: its world file, NAME.prj, and GDAL's NAME.aux.xml,
 // overviews and mask. Their names may be in any letter case, as they are on Windows.
+// A Shapefile has its own.
 class SideFiles {
  public:
   explicit SideFiles(const QString& image);

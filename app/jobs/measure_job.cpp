@@ -18,6 +18,17 @@ void addToRose(Measurements::OfClass& totals, const Polyline& curve, const Calib
   }
 }
 
+// How many are not excluded. Only the limits are sampled, since they may be a speck of a huge image.
+double workedPixels(std::span<const Area> areas, const cv::Rect2d& image) {
+  constexpr int kSamplesAcross = 256;
+  cv::Rect2d limits;
+  for (const Area& area : areas) {
+    limits |= area.kind == AreaKind::Limit ? boundsOf(area.outline) : cv::Rect2d();
+  }
+  const cv::Rect2d box = limits.empty() ? image : limits & image;
+  return box.area() * (1 - shareIn(Zones(areas), Zones::Zone::Excluded, box, kSamplesAcross));
+}
+
 }  // namespace
 
 MeasureJob::MeasureJob() { connect(&mailbox_, &Mailbox::failed, this, &MeasureJob::failed); }
@@ -65,8 +76,9 @@ Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file,
   const std::vector<CurveMeasures> measures = measuresOf(
       curves, [&](Point point) { return pixelAt(point, setup, file, frozen.slice); }, stop);
   const double pixelArea = calibration_.area();
-  const double workedShare =
-      1 - shareIn(Zones(setup.areasOn(frozen.slice)), Zones::Zone::Excluded, image.bounds(), 256);
+  const std::vector<Area> areas = setup.areasOn(frozen.slice);
+  const Zones zones(areas);
+  const double workedArea = workedPixels(areas, image.bounds()) * pixelArea;
   Measurements all{.calibration = calibration_, .rows = {}, .classes = {}};
   for (const EdgeClass& edgeClass : setup.classes) {
     if (!edgeClass.visible) {
@@ -74,18 +86,22 @@ Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file,
     }
     Measurements::OfClass totals{edgeClass};
     std::vector<const Polyline*> lines;
+    double excluded = 0;
     for (size_t i = 0; i < curves.size(); ++i) {
       throwIfStopped(stop);
       if (const CurvePtr& curve = curves[i]; curve->label == edgeClass.name) {
         all.rows.push_back({curve, measures[i]});
         lines.push_back(&curve->points);
         totals.length += measures[i].length;
+        for (const Polyline& part : zones.partsIn(Zones::Zone::Excluded, curve->points)) {
+          excluded += lengthOf(part, pixelAt(middleOf(curve->points), setup, file, frozen.slice));
+        }
         addToRose(totals, curve->points, calibration_);
       }
     }
     const Topology topology = topologyOf(lines, image.size());
     totals.curves = static_cast<int>(lines.size());
-    totals.density = workedShare > 0 ? totals.length / (workedShare * image.size().area() * pixelArea) : 0;
+    totals.density = workedArea > 0 ? std::max(totals.length - excluded, 0.0) / workedArea : 0;
     std::tie(totals.ends, totals.branchings, totals.crossings) =
         std::tie(topology.ends, topology.branchings, topology.crossings);
     for (const Region& region : topology.regions) {

@@ -19,7 +19,7 @@ struct Measurements {
     EdgeClass edgeClass;
     int curves = 0;
     double length = 0;
-    double density = 0;  // Length for each unit of the area that is not excluded.
+    double density = 0;  // Length over area, both outside what is excluded.
     int ends = 0;
     int branchings = 0;
     int crossings = 0;

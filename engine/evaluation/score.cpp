@@ -42,7 +42,11 @@ Counts countMatches(const Pixels& found, std::span<const Pixels> truths, double 
   return counts;
 }
 
-double averagePrecision(std::span<const Counts> curve) {
+std::optional<double> averagePrecision(std::span<const Counts> curve) {
+  if (std::ranges::all_of(curve,
+                          [&](const Counts& counts) { return counts == curve.front() || counts.totalFound == 0; })) {
+    return std::nullopt;
+  }
   std::map<double, double> precisionAt;  // Of thresholds with the same recall, the highest counts.
   for (const Counts& counts : curve) {
     precisionAt[counts.recall()] = counts.precision();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,11 +33,11 @@ struct Counts {
                                            double tolerance);
 
 struct Score {
-  double ods = 0;             // The best F with one threshold for all images.
-  double ois = 0;             // F with each image at its own best threshold.
-  double ap = 0;              // The area under precision against recall.
-  double threshold = 0;       // That of `ods`, from 0 to 1. It may lie between two that were measured.
-  std::vector<Counts> curve;  // Summed over the images, by rising threshold.
+  double ods = 0;              // The best F with one threshold for all images.
+  double ois = 0;              // F with each image at its own best threshold.
+  std::optional<double> ap{};  // The area under precision against recall. Masks give one point, and so no area.
+  double threshold = 0;        // That of `ods`, from 0 to 1. It may lie between two that were measured.
+  std::vector<Counts> curve;   // Summed over the images, by rising threshold.
 };
 
 // All images must have the same number of thresholds.

@@ -130,9 +130,7 @@ std::optional<double> widthOf(const Polyline& curve, Brightness& brightness) {
 
 CurveMeasures measuresOf(const Polyline& curve, Brightness& brightness, const Calibration& calibration) {
   CurveMeasures measures;
-  for (size_t i = 1; i < curve.size(); ++i) {
-    measures.length += cv::norm(calibration(curve[i] - curve[i - 1]));
-  }
+  measures.length = lengthOf(curve, calibration);
   if (const Point chord = calibration(curve.back() - curve.front()); chord != Point()) {
     measures.direction = directionOf(chord);
     measures.tortuosity = measures.length / cv::norm(chord);
@@ -145,6 +143,14 @@ CurveMeasures measuresOf(const Polyline& curve, Brightness& brightness, const Ca
 }
 
 }  // namespace
+
+double lengthOf(const Polyline& line, const Calibration& calibration) {
+  double length = 0;
+  for (size_t i = 1; i < line.size(); ++i) {
+    length += cv::norm(calibration(line[i] - line[i - 1]));
+  }
+  return length;
+}
 
 double directionOf(Point step) { return std::fmod(std::atan2(step.x, -step.y) * 180 / CV_PI + 360, 180); }
 

@@ -23,6 +23,8 @@ struct CurveMeasures {
                                                  const std::function<Calibration(Point)>& calibrationAt,
                                                  const std::stop_token& stop = {});
 
+[[nodiscard]] double lengthOf(const Polyline& line, const Calibration& calibration);
+
 // Clockwise from up, in degrees from 0 up to 180.
 [[nodiscard]] double directionOf(Point step);
 

@@ -118,7 +118,7 @@ TEST_F(Batches, NameClashesAreFoundBeforeStarting) {
 
 TEST_F(Batches, ARunResumesButNeverKeepsAResultOfOtherOptions) {
   ASSERT_EQ(detect().code, 0);
-  write("out/2.png", "cut");
+  QFile::remove(path("out/2.png"));
   EXPECT_THAT(detect().out, testing::AllOf(HasSubstr("Written: 1"), HasSubstr("Already there: 1")));
   EXPECT_THAT(detect({"--soft"}).out, HasSubstr("Written: 2"));
 }

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 class Exchange : public ExchangeFixture {
  protected:
-  void expectRoundTrip(const QString& name, bool keepsLabels = true, const QStringList& options = {}) {
+  void expectRoundTrip(const QString& name, const QStringList& options = {}) {
     SCOPED_TRACE(name.toStdString());
     const std::vector<Curve> curves = importMarks(exported(name, options), *file).annotation.curves;
     ASSERT_EQ(curves.size(), annotation.curves.size());
@@ -22,11 +22,9 @@ class Exchange : public ExchangeFixture {
           std::ranges::min(curves, {}, [&](const Curve& curve) { return gapBetween(curve.points, original.points); });
       EXPECT_LT(gapBetween(back.points, original.points), 0.011);
       EXPECT_EQ(back.slice, original.slice);
-      if (keepsLabels) {
-        EXPECT_EQ(back.label, original.label);
-        EXPECT_EQ(back.probability, original.probability);
-        EXPECT_EQ(back.state == CurveState::Drawn, original.state == CurveState::Drawn);
-      }
+      EXPECT_EQ(back.label, original.label);
+      EXPECT_EQ(back.probability, original.probability);
+      EXPECT_EQ(back.state == CurveState::Drawn, original.state == CurveState::Drawn);
     }
   }
 
@@ -49,14 +47,14 @@ class Exchange : public ExchangeFixture {
 TEST_F(Exchange, CurvesComeBackFromEveryVectorFormatInAnyLocale) {
   QLocale::setDefault(QLocale::German);
   for (const bool onMap : {false, true}) {
-    for (const char* name : {"a.geojson", "a.gpkg", "a.shp", "a.json", "a.xml", "a.zip"}) {
+    for (const char* name : {"a.geojson", "a.gpkg", "a.shp", "a.json", "a.xml", "a.zip", "a.dxf"}) {
       expectRoundTrip(name);
     }
-    expectRoundTrip("a.dxf", false);
     EXPECT_EQ(file->map != nullptr, onMap);
     annotateMap();
   }
-  expectRoundTrip("b.geojson", true, {"--pixels"});
+  expectRoundTrip("b.geojson", {"--pixels"});
+  expectRoundTrip("b.dxf", {"--pixels"});
   annotateMap("EPSG:4326", {15, 1e-5, 0, 42, 0, -1e-5});
   expectRoundTrip("c.geojson");
   expectRoundTrip("c.gpkg");
@@ -224,7 +222,8 @@ TEST_F(Exchange, BadFilesAreRefusedByCause) {
 TEST_F(Exchange, OldWorkSeedsTheEngine) {
   annotation.curves = {{.state = CurveState::Accepted, .points = rounded(waves[0]), .label = kLabels[0]}};
   for (const char* name : {"seed.png", "seed.zip", "seed.shp"}) {
-    ASSERT_EQ(runLimn({"propagate", image, "--marks", exported(name), "-o", path("out.limn.json")}).code, 0);
+    ASSERT_EQ(runLimn({"propagate", image, "--marks", exported(name), "-o", path("out.limn.json"), "--overwrite"}).code,
+              0);
     EXPECT_GT(coverage(readAnnotation(path("out.limn.json")).curves, waves[3]), 0.95) << name;
   }
 }

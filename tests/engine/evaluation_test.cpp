@@ -156,7 +156,7 @@ TEST(Score, InterpolatesBetweenThresholds) {
   EXPECT_NEAR(score.ods, 0.5, 1e-4);
   EXPECT_NEAR(score.threshold, 0.5, 0.002);
   EXPECT_NEAR(score.ois, 0.32, 1e-12);
-  EXPECT_NEAR(score.ap, 61 * 0.5 * 0.01, 1e-12);
+  EXPECT_NEAR(score.ap.value_or(0), 61 * 0.5 * 0.01, 1e-12);
 }
 
 TEST(Score, SumsCountsOverImages) {
@@ -167,12 +167,13 @@ TEST(Score, SumsCountsOverImages) {
   EXPECT_NEAR(score.ods, 2.0 * 34 / (40 + 34), 1e-12);
   EXPECT_NEAR(score.threshold, 2.0 / 3, 1e-12);
   EXPECT_NEAR(score.ois, 2.0 * 38 / (40 + 38), 1e-12);
-  EXPECT_NEAR(score.ap, 16 * 0.7 * 0.01, 1e-12);
+  EXPECT_NEAR(score.ap.value_or(0), 16 * 0.7 * 0.01, 1e-12);
 }
 
 TEST(Score, IsZeroForNothing) {
   for (const Score& score : {scoreOf({}), scoreOf(std::array{std::vector<Counts>(3)})}) {
-    EXPECT_THAT((std::array{score.ods, score.ois, score.ap}), testing::Each(0));
+    EXPECT_THAT((std::array{score.ods, score.ois}), testing::Each(0));
+    EXPECT_FALSE(score.ap.has_value());
   }
 }
 

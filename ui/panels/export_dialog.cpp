@@ -48,7 +48,8 @@ class ExportDialog : public QDialog {
                           .onlyChecked = onlyChecked_->isChecked() && onlyChecked_->isEnabled(),
                           .inPixels = inPixels_->isChecked(),
                           .width = width_->value(),
-                          .inverted = inverted_->isChecked()};
+                          .inverted = inverted_->isChecked(),
+                          .overwrite = overwrite_->isChecked()};
     if (document_ != nullptr && !(allSlices_->isChecked() && allSlices_->isEnabled())) {
       options.slice = document_->slice();
     }
@@ -56,14 +57,12 @@ class ExportDialog : public QDialog {
   }
 
   void accept() override {
-    if (document_ != nullptr) {
-      followName();
-    }
+    followName();
+    // Within a folder nothing is replaced but Limn's own results, and a GeoPackage keeps its other layers.
     const QFileInfo target(path());
-    const bool isTaken = document_ != nullptr ? target.exists() : target.exists() && !QDir(path()).isEmpty();
-    const QString question = document_ != nullptr ? tr("%1 exists. Replace it?")
-                                                  : tr("%1 is not empty. Replace the files that have the same names?");
-    if (!path_->text().trimmed().isEmpty() && (!isTaken || confirm(this, question.arg(target.fileName())))) {
+    const QString question = QString(format().suffix) == ".gpkg" ? tr("%1 exists. Replace its layer of edges?")
+                                                                 : tr("%1 exists. Replace it?");
+    if (!path_->text().trimmed().isEmpty() && (!target.isFile() || confirm(this, question.arg(target.fileName())))) {
       QSettings().setValue("exportFormat", format_->currentIndex());
       QDialog::accept();
     }
@@ -92,13 +91,14 @@ class ExportDialog : public QDialog {
     form->addRow(tr("&Format:"), format_);
     form->addRow(document_ != nullptr ? tr("File:") : tr("Folder:"), place);
     form->addRow(tr("Line &width:"), width_);
-    for (QCheckBox* box : {withProposals_, onlyChecked_, inverted_, inPixels_, allSlices_, unfinished_}) {
+    for (QCheckBox* box : {withProposals_, onlyChecked_, inverted_, inPixels_, allSlices_, unfinished_, overwrite_}) {
       form->addRow({}, box);
     }
     form->addRow(buttons);
     form->setRowVisible(inPixels_, document_ == nullptr || document_->calibration() != Calibration());
     form->setRowVisible(allSlices_, document_ != nullptr && document_->sliceCount() > 1);
     form->setRowVisible(unfinished_, document_ == nullptr);
+    form->setRowVisible(overwrite_, document_ == nullptr);
     allSlices_->setChecked(true);
     setTabOrder(path_, browse);
     setTabOrder(browse, width_);
@@ -132,7 +132,7 @@ class ExportDialog : public QDialog {
     }
     if (best >= 0) {
       format_->setCurrentIndex(best);
-    } else if (!fits(format())) {
+    } else if (document_ != nullptr && !fits(format())) {
       path_->setText(path_->text().trimmed() + format().suffix);
     }
   }
@@ -158,6 +158,7 @@ class ExportDialog : public QDialog {
   QCheckBox* inPixels_ = new QCheckBox(tr("In pi&xels, with no scale or map"));
   QCheckBox* allSlices_ = new QCheckBox(tr("All &slices"));
   QCheckBox* unfinished_ = new QCheckBox(tr("Also the images that are &not done"));
+  QCheckBox* overwrite_ = new QCheckBox(tr("&Overwrite files that Limn did not write, or that have been changed"));
 };
 
 std::optional<ExportChoice> ask(QWidget* parent, const QString& proposal, const Document* document) {

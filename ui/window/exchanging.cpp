@@ -4,7 +4,7 @@
 #include <QPointer>
 #include <QPushButton>
 
-#include "app/batch/batch.h"
+#include "app/batch/folder_export.h"
 #include "app/document/edits.h"
 #include "ui/panels/dialogs.h"
 #include "ui/panels/export_dialog.h"
@@ -77,7 +77,7 @@ void Exchanging::askToExportAll() {
           .onlyDone = choice.onlyDone,
           .model = choice.onlyDone ? SavedModel() : modelOfFolder(folder, images, base, batch.stop)};
       const FolderReport result = exportFolder(batch, request);
-      return (QStringList{result.text()} + result.curves.notes).join('\n');
+      return (QStringList{result.text()} + result.notReplaced + result.curves.notes).join('\n');
     });
   });
 }

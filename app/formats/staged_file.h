@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+#include "app/formats/files.h"
+
+namespace limn {
+
+// Ask at once after the failure.
+[[nodiscard]] QString whyWritingFailed(const QFileDevice& file);
+
+// Runs `write`, and turns any Error that names no file into a FileError that says `path` cannot be written.
+void whileWriting(const QString& path, const std::function<void()>& write);
+
+// An output and its side files, such as a world file or a Shapefile's table. They are drafted in a folder of their own,
+// so nothing that is there changes until `commit`. All of this throws FileError.
+class StagedFile {
+ public:
+  explicit StagedFile(QString path);
+
+  [[nodiscard]] const QString& path() const { return path_; }
+  // Where to write it. Side files go beside that.
+  [[nodiscard]] QString draft() const;
+  void append(const QByteArray& bytes) const;
+
+  // All that has been written. The output itself is last.
+  [[nodiscard]] QFileInfoList drafts() const;
+  // Moves them into place, and removes the other side files of the file that they replace. No input is touched.
+  void commit(const QStringList& inputs) const;
+
+ private:
+  QString path_;
+  QString target_;  // Another if the path is a link.
+  QTemporaryDir folder_;
+};
+
+}  // namespace limn
