@@ -33,10 +33,10 @@ cv::Mat1b greyOf(const QString& path) {
 }
 
 std::vector<Photograph> photographsIn(const QString& folder, int most) {
-  const TruthFolder truth(folder + "/truth");
+  const TruthFolder truth(folder + "/truth", imagesIn(folder + "/images"));
   std::vector<Photograph> photographs;
-  for (const QString& path : imagesIn(folder + "/images").mid(0, most)) {
-    const std::vector<cv::Mat1b> people = masksIn(truth.filesFor(path), *openImage(path));
+  for (const QString& path : truth.images().mid(0, most)) {
+    const std::vector<cv::Mat1b> people = masksIn(truth.filesFor(path), *openImage(path)).people;
     const auto [sparsest, busiest] =
         std::ranges::minmax(people, {}, [](const cv::Mat1b& mask) { return cv::countNonZero(mask); });
     photographs.push_back({path, greyOf(path), {busiest, sparsest}});
