@@ -12,7 +12,11 @@ std::span<const Curve> Export::curvesOn(int slice) const {
 }
 
 Calibration Export::pixel() const {
-  return options.inPixels ? Calibration() : pixelAt(Point(image.size) / 2, annotation.setup, image, slices.front());
+  const auto pixelOf = [this](int slice) { return pixelAt(Point(image.size) / 2, annotation.setup, image, slice); };
+  const Calibration first = pixelOf(slices.front());
+  // OME series differ in scale, and that of one would be wrong for the others.
+  const bool areAlike = image.map || std::ranges::all_of(slices, [&](int slice) { return pixelOf(slice) == first; });
+  return options.inPixels || !areAlike ? Calibration() : first;
 }
 
 Polyline Export::onPlan(Polyline line) const {
