@@ -105,7 +105,8 @@ std::vector<cv::Mat1b> readBsds(const QString& path) {
   require(isWhole(bytes), FileError::tr("it is damaged or truncated"));
   const MatFile file(Mat_Open(QFile::encodeName(path), MAT_ACC_RDONLY), Mat_Close);
   const Variable truth(file ? Mat_VarRead(file.get(), kVariable) : nullptr, Mat_VarFree);
-  require(truth && truth->data != nullptr, FileError::tr("it is damaged, or has no variable named groundTruth"));
+  require(truth && truth->data != nullptr,
+          FileError::tr("it has no variable named groundTruth, as BSDS500's files do"));
   if (truth->class_type != MAT_C_CELL) {
     return {boundariesOf(truth.get())};
   }

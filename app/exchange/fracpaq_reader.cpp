@@ -56,12 +56,13 @@ Polyline traceOf(const QStringList& fields) {
 
 Shapes readFracPaq(const QString& text) {
   static const QRegularExpression kLineEnd("\r\n?|\n");
+  static const QRegularExpression kComment("^%|^#(?![A-Z/0]+[!?]?$)");  // Not a spreadsheet's "#N/A" or "#REF!".
   const QRegularExpression separator = separatorOf(text);
   Shapes shapes{.coordinates = Coordinates::Automatic, .isPlan = true};
   for (int number = 0; const QString& line : text.split(kLineEnd)) {
     ++number;
     const QStringList fields = fieldsOf(line, separator);
-    if (fields.isEmpty() || fields.first().startsWith('#') || fields.first().startsWith('%')) {
+    if (fields.isEmpty() || fields.first().contains(kComment)) {
       continue;
     }
     const auto numeric =

@@ -63,6 +63,8 @@ class Importer {
       return fromBytes(suffix == "gz" ? path_.chopped(3) : path_,
                        inflated(readWhole(path_, kMostImportedMegabytes), kMostImportedMegabytes));
     }
+    require(!head.startsWith("AutoCAD Binary DXF"),
+            FileError::tr("binary DXF cannot be imported; save it as ASCII DXF"));
     if (suffix == "gpkg" || suffix == "shp" || suffix == "dxf") {
       return placed(readGisLayers(path_, image_));
     }
@@ -79,6 +81,9 @@ class Importer {
       const std::shared_ptr<const ImageFile> masks = openImage(path_);
       require(masks->size == image_.size, otherSize(masks->size, image_.size));
       return placed(readMasks(*masks));
+    }
+    if (suffix.endsWith("json")) {
+      return fromJson(JsonFile(path_));  // Which says what is wrong with it.
     }
     throw notRead(typeNameOf(path_, head));
   }

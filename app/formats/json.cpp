@@ -27,7 +27,8 @@ QByteArray contentsIfJson(const QString& path) {
 
 QByteArray utf8Of(const QString& name, QByteArray bytes) {
   if (!startsLikeJson(bytes)) {
-    throw problem(FileError::tr("this is not JSON; its type is: %1").arg(typeNameOf(name, bytes)));
+    throw problem(FileError::tr("this is not JSON, which starts with { or [ and has no comments; its type is: %1")
+                      .arg(typeNameOf(name, bytes)));
   }
   if (const auto encoding = QStringDecoder::encodingForData(bytes, bytes.left(4).contains('{') ? '{' : '[');
       encoding && encoding != QStringDecoder::Utf8) {

@@ -22,7 +22,8 @@ constexpr size_t kMostInks = 128;
 using Offset = cv::Vec4f;
 
 float whiteOf(const std::vector<Colour>& palette) {
-  const bool isDeep = std::ranges::any_of(palette, [](const Colour& colour) { return colour[0] > 255.5F; });
+  const bool isDeep =
+      std::ranges::any_of(palette, [](const Colour& colour) { return cv::norm(colour, cv::NORM_INF) > 255.5; });
   return isDeep ? 65535 : 255;
 }
 

@@ -169,6 +169,7 @@ TEST_F(Import, FracPaqIsReadAsSpreadsheetsSaveIt) {
     EXPECT_THAT(curvesIn("a.txt", text), ElementsAre(isCurve(kDefaultLabel, kLine))) << text.toStdString();
   }
   EXPECT_THAT(reading("a.txt", "1\t2\t3\t4\n1\t2\t3\n"), failsWith("line 2"));
+  EXPECT_THAT(reading("a.txt", "1\t2\t3\t4\n#N/A\t2\t3\t4\n"), failsWith("\"#N/A\" is not a number"));
 }
 
 TEST_F(Import, ACvatExportNamesItsImageAsTheTaskDoesOrMatchesNoFrame) {
@@ -197,6 +198,8 @@ TEST_F(Import, OtherFilesAreRefusedForWhatTheyAre) {
            {"a.json", R"([{"data":{},"annotations":[]}])", "neither GeoJSON nor"},
            {"a.json", feature("") + '\n' + feature(""), "JSON Lines"},
            {"a.json", "{\n\"label\":\"caf\xe9\"}", "line 2 has letters"},
+           {"a.json", "// Exported\n" + feature(""), "no comments"},
+           {"a.dxf", "AutoCAD Binary DXF\r\n" + binary, "binary DXF"},
            {"a.h5", "\x89HDF\r\n\x1a\n" + binary, "HDF"},
            {"a.npy", "\x93NUMPY" + binary, "NumPy"},
            {"a.txt", "0 0.5 0.5 0.25 0.25\n", "YOLO"},
