@@ -15,6 +15,7 @@ struct ImportOptions {
   int slice = 0;  // For what the file puts on none.
   Coordinates coordinates = Coordinates::Automatic;
   std::optional<Stacking> stacking{};
+  std::optional<Calibration> calibration{};  // The user's scale, for a drawing in its unit.
 };
 
 struct Imported {

@@ -2,6 +2,7 @@
 
 #include "app/exchange/plan.h"
 #include "app/exchange/readers.h"
+#include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
 #include "app/formats/geojson.h"
 #include "engine/contours/stitching.h"
@@ -66,7 +67,30 @@ Interpretation onMap(const Shapes& shapes, const ImageFile& image, const Polylin
   return hasSystem && shapes.system.empty() && !own.fits(sample, image) && degrees.fits(sample, image) ? degrees : own;
 }
 
-Interpretation interpretationOf(const Shapes& shapes, const ImageFile& image, const QString& path, Coordinates chosen) {
+// A plan does not name its unit. It is that of the user's scale, here or in the image's annotation, or else the file's.
+Calibration pixelOfPlan(const ImageFile& image, const ImportOptions& options) {
+  Setup setup{.calibration = options.calibration, .stacking = options.stacking};
+  if (const QString beside = image.path + kAnnotationSuffix; !setup.calibration && QFileInfo::exists(beside)) {
+    setup.calibration = skimAnnotation(beside).first.setup.calibration;
+  }
+  return pixelAt(Point(image.size) / 2, setup, image, options.slice);
+}
+
+Interpretation onPlan(const ImageFile& image, const ImportOptions& options, const Polyline& sample) {
+  const Calibration pixel = pixelOfPlan(image, options);
+  const Interpretation inUnit{toPlan(pixel, image.size.height).inv()};
+  const Interpretation inPixels{toPlan({}, image.size.height).inv()};
+  const cv::Rect2d bounds = boundsOf(outlineOf(cv::Rect({}, image.size)), 1);
+  const auto holdsAll = [&](const Interpretation& some) {
+    return std::ranges::all_of(mapped(sample, some.toImage), [&bounds](Point point) { return bounds.contains(point); });
+  };
+  // A plan in a map's own unit is on the map, so one that is not there is in pixels.
+  return isMappedIn(pixel, image) || (!holdsAll(inUnit) && holdsAll(inPixels)) ? inPixels : inUnit;
+}
+
+Interpretation interpretationOf(const Shapes& shapes, const ImageFile& image, const QString& path,
+                                const ImportOptions& options) {
+  const Coordinates chosen = options.coordinates;
   const Coordinates stated =
       chosen != Coordinates::Automatic && shapes.coordinates != Coordinates::Pixel ? chosen : shapes.coordinates;
   const Polyline sample = samplePointsOf(shapes.curves);
@@ -74,10 +98,7 @@ Interpretation interpretationOf(const Shapes& shapes, const ImageFile& image, co
   const Interpretation below{cv::Matx33d::diag({1, -1, 1})};
   const bool isBelow =
       shapes.coordinates != Coordinates::Pixel && !Interpretation().fits(sample, image) && below.fits(sample, image);
-  // A plan in a map's own unit is on the map, so one that is not there is in pixels.
-  const Calibration pixel = image.pixelAt(Point(image.size) / 2);
-  const Interpretation plan{toPlan(isMappedIn(pixel, image) ? Calibration() : pixel, image.size.height).inv()};
-  Interpretation pixels = isBelow ? below : shapes.isPlan ? plan : Interpretation();
+  Interpretation pixels = isBelow ? below : shapes.isPlan ? onPlan(image, options, sample) : Interpretation();
   if (stated == Coordinates::Pixel || sample.empty()) {
     return pixels;
   }
@@ -188,7 +209,7 @@ bool Shapes::skipsForImage(const QString& name, const QString& state, const Imag
 }
 
 Imported placedOn(const ImageFile& image, Shapes shapes, const QString& path, const ImportOptions& options) {
-  interpretationOf(shapes, image, path, options.coordinates).apply(linesIn(shapes.curves), image);
+  interpretationOf(shapes, image, path, options).apply(linesIn(shapes.curves), image);
   Imported imported{.annotation = blankAnnotation(image), .notes = shapes.notes, .knownSlices = shapes.knownSlices};
   Annotation& annotation = imported.annotation;
   annotation.setup = {.classes = {}, .stacking = options.stacking};

@@ -156,8 +156,15 @@ TEST_F(Import, SvgIsPlacedByItsPageOrItsPicture) {
 
 TEST_F(Import, FracPaqComesBackInEveryUnit) {
   expectPointsBackFrom("pixels.txt");
+  annotation.setup.calibration = {0.25, 0.5, "µm"};
+  expectPointsBackFrom("scaled.txt");
+  expectPointsBackFrom("unscaled.txt", {"--pixels"});
+  EXPECT_THAT(curvesIn("a.txt", "20\t320\t220\t320", {.calibration = Calibration{2, 2, "mm"}}),
+              ElementsAre(isCurve(kDefaultLabel, kLine)));
   annotateMap();
   expectPointsBackFrom("map.txt");
+  annotateMap("EPSG:4326", {15, 1e-5, 0, 60, 0, -1e-5});
+  expectPointsBackFrom("degrees.txt");
 }
 
 TEST_F(Import, FracPaqIsReadAsSpreadsheetsSaveIt) {

@@ -91,8 +91,10 @@ QString Exchanging::askForFile(const QString& title) {
 
 void Exchanging::read(const QString& path, Coordinates coordinates, const Use& use) {
   const QPointer document(workbench_.document());
-  const ImportOptions options{
-      .slice = document->slice(), .coordinates = coordinates, .stacking = document->setup().stacking};
+  const ImportOptions options{.slice = document->slice(),
+                              .coordinates = coordinates,
+                              .stacking = document->setup().stacking,
+                              .calibration = document->setup().calibration};
   const auto ifStillOpen = [this, document](const Tasks::Then& then) {
     return [this, document, then] {
       document ? then() : report(tr("Nothing was imported, since another image has been opened."), {});
