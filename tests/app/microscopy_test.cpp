@@ -2,6 +2,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/images/image_file.h"
+#include "tests/support/command.h"
 #include "tests/support/tiffs.h"
 #include "tests/support/workspace.h"
 
@@ -62,6 +63,18 @@ TEST_F(Microscopy, EachOmeSeriesKeepsItsScaleAndItsChannels) {
   EXPECT_EQ(openImage(name)->pixelAt({}, 0).width, 0.5);
   EXPECT_EQ(openImage(name)->pixelAt({}, 2).width, 2);
   EXPECT_EQ(openImage(name)->pixelAt({}, 1, Stacking()).width, 0.5);
+}
+
+TEST_F(Microscopy, ExportedMasksHaveAScaleOnlyIfTheirSeriesShareIt) {
+  const QString marks = write("line.geojson", R"({"type": "LineString", "coordinates": [[0.5, 0.5], [3.5, 0.5]]})");
+  for (const auto& [second, expected] : {std::pair("2", Calibration{2, 2, "µm"}), {"3", Calibration()}}) {
+    const QString series = R"(<Pixels PhysicalSizeX="%1" PhysicalSizeY="%1"/>)";
+    const QString name =
+        writeStack("a.tif", {1, 2}, {("<OME>" + series.arg(2) + series.arg(second) + "</OME>").toUtf8()});
+    const QString masks = path(QString("masks%1.tif").arg(second));
+    ASSERT_EQ(runLimn({"propagate", name, "--marks", marks, "--no-proposals", "-o", masks}).code, 0);
+    EXPECT_EQ(openImage(masks)->pixelAt({}), expected);
+  }
 }
 
 TEST_F(Microscopy, OmeSeriesWithUnlikeChannelsAreShownPageByPage) {
