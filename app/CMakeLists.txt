@@ -8,8 +8,9 @@ target_link_libraries(limn_app PRIVATE PkgConfig::exiv2 ${NETPBM} ZLIB::ZLIB SQL
 target_compile_definitions(limn_app
   PUBLIC QT_NO_KEYWORDS
   PRIVATE LIMN_VERSION="${PROJECT_VERSION}")
-qt_add_resources(limn_app bank PREFIX /
+file(GLOB network ${PROJECT_SOURCE_DIR}/resources/network/*.onnx ${PROJECT_SOURCE_DIR}/resources/network/*.limnmodel)
+qt_add_resources(limn_app network PREFIX /
   BASE ${PROJECT_SOURCE_DIR}/resources
-  FILES ${PROJECT_SOURCE_DIR}/resources/bank/bank.onnx ${PROJECT_SOURCE_DIR}/resources/bank/objects.limnmodel
+  FILES ${network}
   OPTIONS --no-compress)
 target_precompile_headers(limn_app PRIVATE ${common_headers} <QtCore/QtCore> <QImage>)

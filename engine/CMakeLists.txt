@@ -7,3 +7,5 @@ target_link_libraries(limn_engine
 # The kernels keep arrays of vectors, which vectors of unknown length do not allow.
 target_compile_definitions(limn_engine PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Parsing these anew is most of the time of a build.
+target_precompile_headers(limn_engine PRIVATE ${common_headers} <Eigen/Core> <opencv2/imgproc.hpp>)

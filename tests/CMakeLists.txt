@@ -40,6 +40,11 @@ target_precompile_headers(limn_benchmarks PRIVATE ${common_headers} <QtTest/QtTe
 add_executable(limn_paper EXCLUDE_FROM_ALL experiments/paper.cpp)
 target_link_libraries(limn_paper PRIVATE limn_app)
 
+foreach(tool annotate fit)
+  add_executable(limn_${tool} EXCLUDE_FROM_ALL experiments/${tool}.cpp experiments/tasks.cpp)
+  target_link_libraries(limn_${tool} PRIVATE limn_app CLI11::CLI11)
+endforeach()
+
 add_executable(limn_fuzzer EXCLUDE_FROM_ALL fuzz/parsers.cpp)
 target_link_libraries(limn_fuzzer PRIVATE limn_app)
 target_link_options(limn_fuzzer PRIVATE -fsanitize=fuzzer)

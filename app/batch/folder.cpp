@@ -69,7 +69,7 @@ FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop) {
       const std::shared_ptr<const ImageFile> file = openImage(image);
       annotation = annotationOf(*file);
       Pipeline pipeline;
-      catchUp(annotation, *file, {.slices = {}, .detail = Detail::Lessons, .stop = stop}, pipeline);
+      catchUp(annotation, *file, {.slices = {}, .detail = Detail::Learning, .stop = stop}, pipeline);
     }
     return {.summary = summary, .taught = taughtModelOf(annotation)};
   } catch (const Error& error) {

@@ -7,8 +7,8 @@
 #include "app/exchange/readers.h"
 #include "app/exchange/xml.h"
 #include "app/formats/zip.h"
-#include "engine/contours/masks.h"
-#include "engine/contours/thinning.h"
+#include "engine/graph/masks.h"
+#include "engine/graph/thinning.h"
 
 namespace limn {
 namespace {

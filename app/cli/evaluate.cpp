@@ -7,11 +7,11 @@
 #include "app/cli/progress.h"
 #include "app/formats/json.h"
 #include "app/formats/precision_plot.h"
-#include "engine/contours/thinning.h"
 #include "engine/core/numbers.h"
 #include "engine/core/stop.h"
 #include "engine/evaluation/chamfer.h"
 #include "engine/evaluation/score.h"
+#include "engine/graph/thinning.h"
 
 namespace limn {
 namespace {

@@ -8,7 +8,7 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/built_in_model.h"
 #include "app/formats/model_file.h"
-#include "engine/pipeline/model.h"
+#include "engine/learning/backbone.h"
 
 namespace limn {
 namespace {
@@ -47,9 +47,9 @@ Imported questionOf(const PropagateOptions& options, const ImageFile& image) {
     annotation.setup = startingFrom(model, annotation.setup, annotation.curves.empty());
   }
   options.settings.applyTo(annotation, image);
-  annotation.setup.settings.stages = {.refitMixtures = !options.without.contains("mixtures"),
-                                      .rebuildDictionary = !options.without.contains("dictionary"),
-                                      .propagate = !options.without.contains("propagation")};
+  annotation.setup.settings.stages = {.mixtures = !options.without.contains("mixtures"),
+                                      .dictionary = !options.without.contains("dictionary"),
+                                      .propagation = !options.without.contains("propagation")};
   annotation.slices.clear();
   return imported;
 }
@@ -78,7 +78,7 @@ int propagate(const PropagateOptions& options, const Terminal& terminal) {
   details.inputs = {options.marks, options.model};
   refuseToOverwrite(options.output.path, details.inputs + QStringList{options.image});
 
-  std::ignore = sharedModel(Preset::Default);  // Part of starting up: no later image pays for it.
+  std::ignore = backboneOf(Preset::Default);  // Part of starting up: no later image pays for it.
   Timings timings;
   const std::shared_ptr<const ImageFile> image = openImage(options.image);
   auto [annotation, notes, knownSlices] = questionOf(options, *image);

@@ -58,7 +58,7 @@ int train(const TrainOptions& options, const Terminal& terminal) {
   requireReplaceable(options.output, [&options] { std::ignore = readModel(options.output); });
 
   Progress progress(terminal.errors);
-  Trainer trainer(sharedModel(static_cast<Preset>(kPresetNames.indexOf(options.preset))));
+  Trainer trainer(backboneOf(static_cast<Preset>(kPresetNames.indexOf(options.preset))));
   Setup setup{.classes = {}};
   QStringList notes;
   int read = 0;

@@ -15,6 +15,13 @@ Revision nextRevision() {
 
 void outdate(Sheet& sheet) { sheet.proposals = {.curves = sheet.proposals.curves}; }
 
+bool hasOtherForm(const Setup& now, const Setup& before) {
+  return std::ranges::any_of(now.classes, [&before](const EdgeClass& edgeClass) {
+    const EdgeClass* old = before.classNamed(edgeClass.name);
+    return old != nullptr && old->form != edgeClass.form;
+  });
+}
+
 }  // namespace
 
 class Document::Command final : public QUndoCommand {
@@ -150,7 +157,7 @@ void Document::exchange(Setup& setup) {
   std::swap(setup, now);
   for (auto& [index, sheet] : state_.sheets) {
     if (now.settings != setup.settings || now.model != setup.model || now.stacking != setup.stacking ||
-        now.areasOn(index) != setup.areasOn(index)) {
+        now.areasOn(index) != setup.areasOn(index) || hasOtherForm(now, setup)) {
       outdate(sheet);
     }
     for (size_t i = 0; i < now.classes.size() && now.classes.size() == setup.classes.size(); ++i) {

@@ -85,12 +85,15 @@ Edit drawStroke(const Document& document, Mark mark, double snap) {
   return edit;
 }
 
-Edit drawCurve(const Document& document, const Polyline& points) {
+Edit drawCurve(const Document& document, const Polyline& points, Teaching teaching) {
   Edit edit{Edits::tr("Trace")};
   for (const Polyline& stretch : clipped(points, document.image()->bounds())) {
     if (tidied(stretch).size() > 1 && takesCurves(document.currentClass())) {
       addNew(edit, document,
-             {.state = CurveState::Drawn, .points = tidied(stretch), .label = document.currentClass().name});
+             {.state = CurveState::Drawn,
+              .points = tidied(stretch),
+              .label = document.currentClass().name,
+              .teaching = teaching});
     }
   }
   return edit;
@@ -228,6 +231,12 @@ Edit removeClass(const Document& document, const std::string& name) {
     }
   }
   return edit;
+}
+
+Edit setForm(const Document& document, std::optional<Form> form) {
+  return changeSetup(document, Edits::tr("Set Form"), [&](Setup& setup) {
+    std::ranges::find(setup.classes, document.currentClass().name, &EdgeClass::name)->form = form;
+  });
 }
 
 Edit moveToCurrentClass(const Document& document, const Curves& curves) {

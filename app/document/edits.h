@@ -18,7 +18,7 @@ Fingerprint addNew(Edit& edit, const Document& document, Curve curve);
 
 // In the current class. Ends within `snap` of a drawn or accepted curve are pinned onto it.
 [[nodiscard]] Edit drawStroke(const Document& document, Mark mark, double snap);
-[[nodiscard]] Edit drawCurve(const Document& document, const Polyline& points);
+[[nodiscard]] Edit drawCurve(const Document& document, const Polyline& points, Teaching teaching = Teaching::Full);
 
 // A decision on one curve teaches like a stroke; on several, only a little.
 [[nodiscard]] Edit accept(const Document& document, const Curves& curves);
@@ -43,6 +43,8 @@ Fingerprint addNew(Edit& edit, const Document& document, Curve curve);
 [[nodiscard]] Edit addClass(const Document& document, const std::string& name);
 [[nodiscard]] Edit changeClass(const Document& document, const std::string& name, const EdgeClass& changed);
 [[nodiscard]] Edit removeClass(const Document& document, const std::string& name);
+// Of the current class. Without one, the engine infers it.
+[[nodiscard]] Edit setForm(const Document& document, std::optional<Form> form);
 // Proposals among them are accepted too.
 [[nodiscard]] Edit moveToCurrentClass(const Document& document, const Curves& curves);
 

@@ -1,7 +1,7 @@
 #include "app/document/guide.h"
 
-#include "engine/contours/snapping.h"
 #include "engine/core/tiles.h"
+#include "engine/graph/snapping.h"
 
 namespace limn {
 

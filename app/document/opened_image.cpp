@@ -119,7 +119,7 @@ OpenedImage openForAnnotating(const Opening& opening, const std::stop_token& sto
   // The slices without marks learn from these, which an older file or a sudden end may have left unread.
   if (annotation.sliceCount > 1 && taughtBy(annotation).empty()) {
     Pipeline pipeline;
-    catchUp(annotation, image, {.slices = {}, .detail = Detail::Lessons, .stop = stop}, pipeline);
+    catchUp(annotation, image, {.slices = {}, .detail = Detail::Learning, .stop = stop}, pipeline);
   }
   opened.state = stateOf(std::move(annotation));
   // This reads every pixel, so it also finds any damage.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/annotation.h"
-#include "engine/contours/stitching.h"
+#include "engine/graph/stitching.h"
 
 namespace limn {
 

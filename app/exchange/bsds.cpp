@@ -7,7 +7,7 @@
 #include "app/exchange/readers.h"
 #include "app/exchange/writers.h"
 #include "app/formats/gzip.h"
-#include "engine/contours/masks.h"
+#include "engine/graph/masks.h"
 
 namespace limn {
 namespace {

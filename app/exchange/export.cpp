@@ -70,7 +70,7 @@ bool OutputFormat::fits(const QString& path) const {
   return endingOf(path) == suffix || (openLayer == openGeoJson && endingOf(path) == ".json");
 }
 
-bool OutputFormat::isProbabilityMap() const { return write == writeProbability || write == writeSoftEdges; }
+bool OutputFormat::isProbabilityMap() const { return write == writeProbability; }
 
 std::span<const OutputFormat> outputFormats() {
   using enum OutputFormat::Holds;
@@ -86,8 +86,9 @@ std::span<const OutputFormat> outputFormats() {
       {"probability", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Probability map, PNG"), Map, writeProbability},
       {"probability", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Probability map, TIFF"), Map | Slices,
        writeProbability},
-      {"soft", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Thinned probability, PNG"), Map, writeSoftEdges},
-      {"soft", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Thinned probability, TIFF"), Map | Slices, writeSoftEdges},
+      {"soft", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Soft edges for benchmarks, PNG"), Map, writeProbability},
+      {"soft", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Soft edges for benchmarks, TIFF"), Map | Slices,
+       writeProbability},
       {"overlay", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Overlay picture"), Classes, writeOverlay},
       {"geojson",
        ".geojson",

@@ -5,8 +5,8 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
 #include "app/formats/geojson.h"
-#include "engine/contours/stitching.h"
 #include "engine/core/numbers.h"
+#include "engine/graph/stitching.h"
 
 namespace limn {
 namespace {

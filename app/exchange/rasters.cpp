@@ -4,8 +4,9 @@
 
 #include "app/exchange/raster_file.h"
 #include "app/formats/png.h"
-#include "engine/contours/masks.h"
 #include "engine/core/numbers.h"
+#include "engine/core/tiles.h"
+#include "engine/graph/masks.h"
 
 namespace limn {
 namespace {
@@ -22,10 +23,32 @@ void writeLines(Export& job, const std::function<int(const Curve&)>& valueOf, in
   });
 }
 
-void writeMap(Export& job, bool thinned) {
-  writeRaster(job, [&](int slice) {
-    return job.pipeline.probabilityMap(snapshotOf(job.annotation, job.image, slice), thinned, job.stop);
-  });
+uchar highestIn(const cv::Mat1b& plane) { return *std::max_element(plane.begin(), plane.end()); }
+
+// The curves are smoothed, cut at areas and shared among classes after their probabilities are known. So the map is
+// made to agree with them: it reaches the threshold on the curves, and nowhere else.
+void agreeWithCurves(cv::Mat1b& map, std::span<const Curve> curves, double sensitivity) {
+  const auto threshold = static_cast<uchar>(cvCeil(255 * (1 - sensitivity) - 1e-6));
+  const auto around = [&map](cv::Point pixel) {
+    return map(grown({pixel, cv::Size(1, 1)}, 1) & cv::Rect({}, map.size()));
+  };
+  std::vector<std::pair<cv::Point, uchar>> onCurves;
+  for (const Curve& curve : curves) {
+    for (const cv::Point pixel : pixelsUnder(curve.points, map.size())) {
+      const uchar nearest = map(pixel) >= threshold ? map(pixel) : highestIn(around(pixel));
+      onCurves.emplace_back(pixel, curve.state == CurveState::Proposed ? std::max(nearest, threshold) : 255);
+    }
+  }
+  // What reaches it beside a curve is that same curve, a pixel away.
+  for (const auto& [pixel, value] : onCurves) {
+    for (uchar& other : around(pixel)) {
+      other = other >= threshold ? 0 : other;
+    }
+  }
+  cv::min(cv::Mat(map), threshold - 1, map);
+  for (const auto& [pixel, value] : onCurves) {
+    map(pixel) = std::max(map(pixel), value);
+  }
 }
 
 }  // namespace
@@ -62,9 +85,13 @@ void writeRegionMask(Export& job) {
   });
 }
 
-void writeProbability(Export& job) { writeMap(job, false); }
-
-void writeSoftEdges(Export& job) { writeMap(job, true); }
+void writeProbability(Export& job) {
+  writeRaster(job, [&](int slice) {
+    cv::Mat1b map = job.pipeline.probabilityMap(snapshotOf(job.annotation, job.image, slice), job.stop);
+    agreeWithCurves(map, job.curvesOn(slice), job.annotation.setup.settings.sensitivity);
+    return map;
+  });
+}
 
 void writeOverlay(Export& job) {
   QImage picture = Pyramid(job.image.slice(job.slices.front(), job.annotation.setup.stacking))

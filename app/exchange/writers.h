@@ -35,7 +35,6 @@ void writeMask(Export& job);
 void writeClassMask(Export& job);
 void writeRegionMask(Export& job);
 void writeProbability(Export& job);
-void writeSoftEdges(Export& job);
 void writeOverlay(Export& job);
 void writeDxf(Export& job);
 void writeSvg(Export& job);

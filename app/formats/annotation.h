@@ -9,6 +9,7 @@
 #include "app/images/stacking.h"
 #include "engine/core/area.h"
 #include "engine/core/curve.h"
+#include "engine/core/form.h"
 #include "engine/measures/calibration.h"
 #include "engine/pipeline/settings.h"
 
@@ -21,6 +22,7 @@ struct EdgeClass {
   QColor colour;
   bool visible = true;
   bool locked = false;
+  std::optional<Form> form{};  // Unless the user sets it, the engine infers it.
 
   bool operator==(const EdgeClass&) const = default;
 };
@@ -66,6 +68,7 @@ struct Annotation {
   Setup setup{};
   std::map<int, SliceState> slices{};
   ImageChecksum imageChecksum{};
+  bool isUpright = true;  // False while it may have been made on an image whose orientation was not applied.
 
   [[nodiscard]] bool isCurrent(int slice) const { return slices.contains(slice) && slices.at(slice).isCurrent; }
   // Those on which the user has done anything, ascending.

@@ -7,7 +7,7 @@ namespace limn {
 
 class JsonFile;
 
-inline constexpr int kAnnotationVersion = 2;
+inline constexpr int kAnnotationVersion = 3;
 inline constexpr const char* kAnnotationSuffix = ".limn.json";
 
 // Throws FileError for a file that is damaged or from a newer version.

@@ -13,7 +13,7 @@ void readSlices(const QJsonObject& head, Annotation& annotation) {
     const QJsonObject json = entry.toObject();
     const int slice = wholeNumberIn(json, "slice", -1);
     SliceState& state = annotation.slices[slice];
-    state = {.isCurrent = flagIn(json, "curvesAreCurrent", false), .taught = knowledgeOf(json["taught"])};
+    state = {.isCurrent = flagIn(json, "curvesAreCurrent", false), .taught = taughtOf(json["taught"])};
     std::ranges::transform(textIn(json, "freshTiles"), std::back_inserter(state.freshTiles),
                            [](QChar digit) { return digit == '1'; });
     if (state.isCurrent) {
@@ -35,6 +35,7 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
                         .setup = {.classes = classesOf(head["classes"].toArray()),
                                   .settings = settingsOf(head["settings"].toObject()),
                                   .model = knowledgeOf(head["model"])}};
+  annotation.isUpright = flagIn(image, "upright", version >= 3);
   const QJsonObject checksum = image["checksum"].toObject();
   annotation.imageChecksum = {textIn(checksum, "file").toLatin1(), textIn(checksum, "pixels").toLatin1()};
   if (const QJsonObject pixel = head["pixel"].toObject(); !pixel.isEmpty()) {
@@ -149,7 +150,8 @@ std::pair<Annotation, Summary> skimAnnotation(const QString& path) {
 }
 
 void requireSize(const Annotation& annotation, const QString& path, cv::Size imageSize) {
-  if (annotation.imageSize != imageSize) {
+  const bool mayBeTurned = !annotation.isUpright && annotation.imageSize == cv::Size(imageSize.height, imageSize.width);
+  if (annotation.imageSize != imageSize && !mayBeTurned) {
     throw FileError(path, otherSize(annotation.imageSize, imageSize));
   }
 }

@@ -45,6 +45,9 @@ QJsonObject imageOf(const Annotation& annotation, const QString& path) {
                    {"width", annotation.imageSize.width},
                    {"height", annotation.imageSize.height},
                    {"slices", annotation.sliceCount}};
+  if (!annotation.isUpright) {
+    json["upright"] = false;
+  }
   if (const ImageChecksum& checksum = annotation.imageChecksum; !checksum.empty()) {
     json["checksum"] = QJsonObject{{"file", QString(checksum.file)}, {"pixels", QString(checksum.pixels)}};
   }

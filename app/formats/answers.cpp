@@ -1,10 +1,11 @@
 #include "app/formats/answers.h"
 
 #include "app/formats/annotation_file.h"
+#include "app/formats/annotation_turning.h"
 #include "app/formats/built_in_model.h"
 #include "app/formats/files.h"
 #include "engine/core/numbers.h"
-#include "engine/pipeline/experience.h"
+#include "engine/learning/model.h"
 
 namespace limn {
 namespace {
@@ -38,6 +39,7 @@ Annotation blankAnnotation(const ImageFile& image) {
 }
 
 Annotation fittedTo(const ImageFile& image, Annotation annotation, const QString& path) {
+  turnUpright(annotation, image);
   requireSize(annotation, path, image.size);
   if (const ImageChecksum& made = annotation.imageChecksum; !made.empty() && !made.matches(checksumOf(image, made))) {
     throw FileError(path, FileError::tr("%1 has changed since this annotation was made on it; if the annotation still "
@@ -69,11 +71,18 @@ Snapshot snapshotOf(const Annotation& annotation, const ImageFile& image, int sl
   for (const std::string& label : knowledge.labels()) {
     knowledge = setup.classNamed(label) == nullptr ? knowledge.renamed(label, "") : knowledge;
   }
+  std::map<std::string, Form> forms;
+  for (const EdgeClass& edgeClass : setup.classes) {
+    if (edgeClass.form) {
+      forms[edgeClass.name] = *edgeClass.form;
+    }
+  }
   return {.image = image.slice(slice, setup.stacking),
-          .model = sharedModel(knowledge->preset),
-          .knowledge = knowledge.pointer(),
+          .backbone = backboneOf(knowledge->preset),
+          .model = knowledge.pointer(),
           .marks = std::move(marks),
           .areas = std::move(areas),
+          .forms = std::move(forms),
           .settings = setup.settings,
           .slice = slice};
 }
@@ -85,13 +94,13 @@ void catchUp(Annotation& annotation, const ImageFile& image, const CatchUp& requ
   std::vector<std::pair<int, Detail>> steps;
   for (const int slice : marked) {
     const bool isWanted = std::ranges::count(request.slices, slice) > 0;
-    // An older file does not hold what its marks taught.
+    // A file from another network does not hold what its marks teach this one.
     const bool isUnread = !annotation.isCurrent(slice) || annotation.slices[slice].taught.empty();
     if (isWanted && !annotation.isCurrent(slice)) {
       steps.emplace_back(slice, request.detail);
     } else if (isUnread && slice < image.sliceCount(annotation.setup.stacking) &&
-               (isCarried || request.detail == Detail::Lessons)) {
-      steps.emplace_back(slice, Detail::Lessons);
+               (isCarried || request.detail == Detail::Learning)) {
+      steps.emplace_back(slice, Detail::Learning);
     }
   }
   for (const int slice : request.slices) {
@@ -120,7 +129,7 @@ void catchUp(Annotation& annotation, const ImageFile& image, const CatchUp& requ
       proposals[slice] = result.proposals.curves;
       annotation.slices[slice] = {.isCurrent = true};
     }
-    if (detail >= Detail::Lessons) {
+    if (detail >= Detail::Learning) {
       annotation.slices[slice].taught = SharedKnowledge(result.taught);
     }
   }

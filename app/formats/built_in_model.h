@@ -5,12 +5,12 @@
 
 namespace limn {
 
-struct Model;
+struct Backbone;
 enum class Preset;
 
 inline const QStringList kPresetNames{"default", "paper", "thorough"};
 
 // Made on first use, from the weights inside the program.
-[[nodiscard]] std::shared_ptr<const Model> sharedModel(Preset preset);
+[[nodiscard]] std::shared_ptr<const Backbone> backboneOf(Preset preset);
 
 }  // namespace limn

@@ -1,11 +1,14 @@
 #include "app/formats/knowledge_json.h"
 
+#include <QFloat16>
+#include <QtEndian>
 #include <charconv>
 #include <numeric>
 
 #include "app/formats/built_in_model.h"
-#include "app/formats/geojson.h"
-#include "engine/pipeline/experience.h"
+#include "app/formats/json.h"
+#include "app/formats/setup_json.h"
+#include "engine/learning/model.h"
 
 namespace limn {
 namespace {
@@ -14,7 +17,8 @@ constexpr int kMostPatches = 1024;
 constexpr int kMostComponents = 32;
 constexpr int kMostPieces = 16;
 constexpr double kLargestValue = 1e4;
-constexpr double kLongestCourse = 500;
+constexpr int kMostExamples = 1000;
+constexpr int kMostKinds = 64;
 
 // The double with the fewest digits that is still this float.
 double shortest(float value) {
@@ -69,27 +73,34 @@ GaussianMixture mixtureOf(const QJsonValue& json, int columns) {
   return {table("weights", 1, 1e-38), table("means", columns, -kLargestValue), table("variances", columns, 1e-9)};
 }
 
-QJsonObject jsonOf(const Fit& fit) {
-  QJsonArray patches;
-  for (int i = 0; i < fit.dictionary.patches.size(); ++i) {
-    patches.append(listOf(std::vector<float>(fit.dictionary.patches[i].begin(), fit.dictionary.patches[i].end())));
-  }
-  return {{"level", fit.level},
-          {"mixtures", QJsonObject{{"onEdge", jsonOf(fit.likeness.onEdge)},
-                                   {"offEdge", jsonOf(fit.likeness.offEdge)},
-                                   {"weight", shortest(fit.likenessWeight)}}},
-          {"dictionary", QJsonObject{{"cellSize", fit.dictionary.cellSize()},
-                                     {"patches", patches},
-                                     {"weights", listOf(fit.dictionary.weights)},
-                                     {"sigmaSquared", shortest(fit.sigmaSquared)}}}};
+QJsonObject jsonOf(const TraitMixtures& traits) {
+  return {{"onEdge", jsonOf(traits.onEdge)}, {"offEdge", jsonOf(traits.offEdge)}, {"weight", shortest(traits.weight)}};
 }
 
-Dictionary dictionaryOf(const QJsonObject& json, const Model& model) {
+TraitMixtures traitsOf(const QJsonObject& json, int columns) {
+  TraitMixtures traits{mixtureOf(json["onEdge"], columns), mixtureOf(json["offEdge"], columns),
+                       floatIn(json, "weight", 0, 1)};
+  check((traits.onEdge.size() == 0) == (traits.offEdge.size() == 0), "mixtures");
+  return traits.onEdge.size() == 0 ? TraitMixtures() : traits;
+}
+
+QJsonObject jsonOf(const ShapeModel& shapes) {
+  const ShapeDictionary& dictionary = shapes.dictionary;
+  QJsonArray patches;
+  for (int i = 0; i < dictionary.patches.size(); ++i) {
+    patches.append(listOf(std::vector<float>(dictionary.patches[i].begin(), dictionary.patches[i].end())));
+  }
+  return {{"cellSize", dictionary.cellSize()},
+          {"patches", patches},
+          {"weights", listOf(dictionary.weights)},
+          {"sigmaSquared", shortest(shapes.sigmaSquared)}};
+}
+
+ShapeModel shapesOf(const QJsonObject& json, int cellSize) {
   const QJsonArray patches = json["patches"].toArray();
-  check(json["cellSize"] == model.dictionary.cellSize() && !patches.isEmpty() && patches.size() <= kMostPatches,
-        "dictionary");
-  Dictionary dictionary{.patches = PatchSet(model.dictionary.patches.shape()),
-                        .weights = floatsIn(json["weights"], "weights", patches.size(), 1e-20, 1)};
+  check(json["cellSize"] == cellSize && !patches.isEmpty() && patches.size() <= kMostPatches, "dictionary");
+  ShapeDictionary dictionary{.patches = PatchSet({cellSize, cellSize}),
+                             .weights = floatsIn(json["weights"], "weights", patches.size(), 1e-20, 1)};
   for (int index = 0; const auto& list : patches) {
     const std::vector<float> pixels =
         floatsIn(list, "patches", list.toArray().size(), 0, square(dictionary.cellSize()) - 1);
@@ -99,109 +110,178 @@ Dictionary dictionaryOf(const QJsonObject& json, const Model& model) {
           "patches");
     ++index;
   }
-  return dictionary;
+  return {std::move(dictionary), floatIn(json, "sigmaSquared", 0.05, 100)};
 }
 
-Fit fitOf(const QJsonObject& json, const Model& model) {
-  int columns = 0;
-  for (const Filter filter : model.filters) {
-    columns += infoOf(filter).count;
-  }
-  const QJsonObject mixtures = json["mixtures"].toObject();
-  Fit fit{.level = wholeNumberIn(json, "level", -1),
-          .likeness = {mixtureOf(mixtures["onEdge"], columns), mixtureOf(mixtures["offEdge"], columns)},
-          .likenessWeight = floatIn(mixtures, "weight", 0, 1),
-          .dictionary = dictionaryOf(json["dictionary"].toObject(), model),
-          .sigmaSquared = floatIn(json["dictionary"].toObject(), "sigmaSquared", 0.05, 100)};
-  check((fit.likeness.onEdge.size() == 0) == (fit.likeness.offEdge.size() == 0), "mixtures");
-  return fit;
-}
-
-QJsonObject jsonOf(const Exemplar& exemplar) {
-  QJsonArray levels;
-  for (const std::vector<Traits>& pieces : exemplar.reading.pieces) {
-    QJsonArray list;
-    std::ranges::transform(pieces, std::back_inserter(list), listOf);
-    levels.append(list);
-  }
-  return {{"isEdge", exemplar.isEdge},
-          {"worth", shortest(exemplar.worth)},
-          {"detectors", listOf(exemplar.reading.heights)},
-          {"traits", levels},
-          {"course", positionsOf(exemplar.reading.course)}};
-}
-
-Exemplar exemplarOf(const QJsonObject& json, int detectors) {
-  Exemplar exemplar{.isEdge = flagIn(json, "isEdge", true), .worth = floatIn(json, "worth", 1e-20, 1e9)};
-  Reading& reading = exemplar.reading;
-  reading.heights = floatsIn(json["detectors"], "detectors", detectors, 0, 1);
-  reading.course = json["course"].toArray().isEmpty() ? Polyline() : lineOf(json["course"]);
-  check(reading.course.empty() ||
-            (lengthOf(reading.course) <= kLongestCourse && cv::norm(reading.course.front()) <= kLongestCourse),
-        "course");
-  for (int level = 0; level < kBankLevels; ++level) {
-    const QJsonArray pieces = json["traits"][level].toArray();
-    check(!pieces.isEmpty() && pieces.size() <= kMostPieces, "traits");
-    for (const auto& piece : pieces) {
-      Traits& traits = reading.pieces.at(level).emplace_back();
-      std::ranges::copy(floatsIn(piece, "traits", std::ssize(traits), -kLargestValue, kLargestValue), traits.begin());
+// Each patch is its weight and its three descriptors, as little-endian floats of half precision.
+QJsonObject jsonOf(const Example& example) {
+  std::vector<quint16_le> halves;
+  const auto append = [&halves](float value) { halves.emplace_back(std::bit_cast<quint16>(qfloat16(value))); };
+  for (const auto& [weight, curve, sides, places] : example.patches) {
+    append(weight);
+    for (const Eigen::VectorXf& descriptor : {curve, sides[0], sides[1]}) {
+      std::ranges::for_each(descriptor, append);
     }
   }
-  return exemplar;
+  return {
+      {"isEdge", example.isEdge},
+      {"trust", shortest(example.trust)},
+      {"depth", static_cast<int>(example.patches.front().curve.size())},
+      {"patches", QString(QByteArray(reinterpret_cast<const char*>(halves.data()), 2 * countOf(halves)).toBase64())}};
 }
 
-QJsonObject jsonOf(const Experience& experience) {
-  QJsonArray exemplars;
-  for (const Exemplar& exemplar : experience.exemplars) {
-    exemplars.append(jsonOf(exemplar));
+Example exampleOf(const QJsonObject& json) {
+  const auto depth = static_cast<int>(numberIn(json, "depth", NAN, 2, 1024));
+  const QByteArray bytes = QByteArray::fromBase64(textIn(json, "patches").toLatin1());
+  const qsizetype patchBytes = 2 * (1 + 3 * depth);
+  check(!bytes.isEmpty() && bytes.size() % patchBytes == 0 && bytes.size() / patchBytes <= ClassModel::kMostPatches,
+        "patches");
+  Example example{.isEdge = flagIn(json, "isEdge", true), .trust = floatIn(json, "trust", 1e-20, 1)};
+  for (qsizetype start = 0; start < bytes.size(); start += patchBytes) {
+    const Eigen::VectorXf values = Eigen::VectorXf::NullaryExpr(1 + 3 * depth, [&](Eigen::Index i) {
+      return static_cast<float>(std::bit_cast<qfloat16>(qFromLittleEndian<quint16>(bytes.data() + start + 2 * i)));
+    });
+    check((values.array().abs() <= kLargestValue).all() && values(0) > 0, "patches");
+    example.patches.push_back(
+        {values(0), values.segment(1, depth), {values.segment(1 + depth, depth), values.tail(depth)}});
   }
-  QJsonObject json{{"worth", shortest(experience.worth)},
-                   {"detectors", listOf(experience.focus.weights)},
-                   {"bias", shortest(experience.bias)},
-                   {"exemplars", exemplars}};
-  if (experience.fit) {
-    json["fit"] = jsonOf(*experience.fit);
+  return example;
+}
+
+// By level, then by kind. Weights pass to the present network's kinds by name, and those of other kinds to all of them.
+DetectorWeights detectorsOf(const QJsonValue& json, const QStringList& kinds, const Backbone& backbone) {
+  const std::vector<float> saved = floatsIn(json, "detectors", kinds.size() * kBankLevels, 0, 1);
+  check(std::abs(std::accumulate(saved.begin(), saved.end(), 0.0) - 1) < 0.01, "detectors");
+  const std::vector<std::string> present = backbone.bank->kinds();
+  std::vector<float> weights(present.size() * kBankLevels);
+  for (int i = 0; i < countOf(saved); ++i) {
+    const std::string name = kinds[i % kinds.size()].toStdString();
+    const bool isKnown = std::ranges::count(present, name) > 0;
+    for (size_t kind = 0; kind < present.size(); ++kind) {
+      weights[i / kinds.size() * present.size() + kind] += !isKnown ? saved[i] / static_cast<float>(present.size())
+                                                           : name == present[kind] ? saved[i]
+                                                                                   : 0;
+    }
+  }
+  const auto finest =
+      static_cast<int>(std::ranges::find_if(weights, [](float weight) { return weight > 0; }) - weights.begin());
+  return {weights, finest / countOf(present)};
+}
+
+// Version 1 knew curves by their traits alone: by mixtures fitted to finished images, or by its marks themselves.
+TraitMixtures traitsOfVersion1(const QJsonObject& json, int level, int columns) {
+  const QJsonArray exemplars = json["exemplars"].toArray();
+  check(exemplars.size() <= kMostExamples, "exemplars");
+  std::array<Samples, 2> marks;
+  for (const bool isEdge : {true, false}) {
+    std::vector<Traits> traits;
+    std::vector<float> weights;
+    for (const auto& exemplar : exemplars) {
+      const QJsonObject object = exemplar.toObject();
+      const QJsonArray pieces =
+          flagIn(object, "isEdge", true) == isEdge ? object["traits"][level].toArray() : QJsonArray();
+      check(pieces.size() <= kMostPieces, "traits");
+      for (const auto& piece : pieces) {
+        std::ranges::copy(floatsIn(piece, "traits", countOf(Traits()), -kLargestValue, kLargestValue),
+                          traits.emplace_back().begin());
+        weights.push_back(floatIn(object, "worth", 1e-20, 1e9) / static_cast<float>(pieces.size()));
+      }
+    }
+    marks.at(isEdge ? 0 : 1) = {tableOf(traits, columns), Eigen::ArrayXf::Map(weights.data(), countOf(weights))};
+  }
+  return refitted(json.contains("fit") ? traitsOf(json["fit"]["mixtures"].toObject(), columns) : TraitMixtures(),
+                  marks[0], marks[1]);
+}
+
+QJsonObject jsonOf(const ClassModel& model) {
+  QJsonArray examples;
+  for (const Example& example : model.examples) {
+    examples.append(jsonOf(example));
+  }
+  QJsonObject json{{"worth", shortest(model.weight)},
+                   {"detectors", listOf(model.detectors.weights)},
+                   {"bias", shortest(model.bias)},
+                   {"decoderShare", shortest(model.decoderShare)},
+                   {"network", QString::fromStdString(model.network)},
+                   {"examples", examples}};
+  if (model.form) {
+    json["form"] = kFormNames.at(static_cast<size_t>(*model.form));
+  }
+  if (model.traits.onEdge.size() > 0) {
+    json["mixtures"] = jsonOf(model.traits);
+  }
+  if (model.shapes) {
+    json["dictionary"] = jsonOf(*model.shapes);
   }
   return json;
 }
 
-Experience experienceOf(const QJsonObject& json, const Model& model) {
-  const int kinds = countOf(model.kindCosts);
-  const std::vector<float> weights = floatsIn(json["detectors"], "detectors", kinds * kBankLevels, 0, 1);
-  check(std::abs(std::accumulate(weights.begin(), weights.end(), 0.0) - 1) < 0.01, "detectors");
-  const auto finest =
-      static_cast<int>(std::ranges::find_if(weights, [](float weight) { return weight > 0; }) - weights.begin());
-  Experience experience{.worth = floatIn(json, "worth", 1e-20, 1e9),
-                        .focus = {weights, finest / kinds},
-                        .bias = floatIn(json, "bias", -20, 20)};
-  check(json["exemplars"].toArray().size() <= 2 * Experience::kMostExemplars, "exemplars");
-  for (const auto& exemplar : json["exemplars"].toArray()) {
-    experience.exemplars.push_back(exemplarOf(exemplar.toObject(), countOf(weights)));
+ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const Backbone& backbone) {
+  const bool isVersion1 = json.contains("exemplars");
+  const int columns = backbone.shapes ? kPaperTraits : countOf(Traits());
+  ClassModel model{.weight = floatIn(json, "worth", 1e-20, 1e9),
+                   .detectors = detectorsOf(json["detectors"], kinds, backbone),
+                   .form = formIn(json),
+                   .decoderShare = static_cast<float>(numberIn(json, "decoderShare", 0, 0, 1)),
+                   .bias = floatIn(json, "bias", -20, 20),
+                   .network = json["network"].toString().toStdString()};
+  check(json["examples"].toArray().size() <= kMostExamples, "examples");
+  for (const auto& example : json["examples"].toArray()) {
+    model.examples.push_back(exampleOf(example.toObject()));
   }
-  if (json.contains("fit")) {
-    experience.fit = fitOf(json["fit"].toObject(), model);
+  if (isVersion1) {
+    model.traits = traitsOfVersion1(json, model.detectors.level, columns);
+  } else if (json.contains("mixtures")) {
+    model.traits = traitsOf(json["mixtures"].toObject(), columns);
   }
-  return experience;
+  // Outside the paper's preset, version 1's shapes had no effect that could be measured.
+  if (const QJsonValue shapes = isVersion1 ? json["fit"]["dictionary"] : json["dictionary"];
+      shapes.isObject() && backbone.shapes) {
+    model.shapes = shapesOf(shapes.toObject(), backbone.shapes->cellSize());
+  }
+  return model;
+}
+
+QStringList kindsOf(const QJsonValue& json, Preset preset) {
+  if (!json.isUndefined()) {
+    return json.toVariant().toStringList();
+  }
+  // Version 1 did not name them.
+  return preset == Preset::Paper ? QStringList{"gradient", "laplacian"}
+                                 : QStringList{"object", "step", "wall", "dark-line", "bright-line"};
 }
 
 }  // namespace
 
 QJsonObject jsonOf(const SharedKnowledge& knowledge) {
   QJsonObject classes;
-  for (const auto& [label, experience] : knowledge->classes) {
-    classes[QString::fromStdString(label)] = jsonOf(experience);
+  for (const auto& [label, model] : knowledge->classes) {
+    classes[QString::fromStdString(label)] = jsonOf(model);
   }
-  return {{"preset", kPresetNames[static_cast<int>(knowledge->preset)]}, {"classes", classes}};
+  QJsonArray kinds;
+  for (const std::string& kind : backboneOf(knowledge->preset)->bank->kinds()) {
+    kinds.append(QString::fromStdString(kind));
+  }
+  return {{"preset", kPresetNames[static_cast<int>(knowledge->preset)]}, {"kinds", kinds}, {"classes", classes}};
 }
 
 SharedKnowledge knowledgeOf(const QJsonValue& json) {
-  Knowledge knowledge{.preset = static_cast<Preset>(choiceIn(json.toObject(), "preset", kPresetNames, 0))};
+  Model model{.preset = static_cast<Preset>(choiceIn(json.toObject(), "preset", kPresetNames, 0))};
   const QJsonObject classes = json["classes"].toObject();
-  check(classes.size() <= kMostClasses, "classes");
+  const QStringList kinds = kindsOf(json["kinds"], model.preset);
+  check(classes.size() <= kMostClasses && kinds.size() <= kMostKinds, "classes");
   for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
-    knowledge.classes[entry.key().toStdString()] = experienceOf(entry->toObject(), *sharedModel(knowledge.preset));
+    model.classes[entry.key().toStdString()] = classModelOf(entry->toObject(), kinds, *backboneOf(model.preset));
   }
-  return SharedKnowledge(std::move(knowledge));
+  return SharedKnowledge(std::move(model));
+}
+
+SharedKnowledge taughtOf(const QJsonValue& json) {
+  const SharedKnowledge taught = knowledgeOf(json);
+  const auto isPresent = [&](const auto& entry) {
+    return entry.second.network == backboneOf(taught->preset)->identity;
+  };
+  return std::ranges::all_of(taught->classes, isPresent) ? taught : SharedKnowledge();
 }
 
 }  // namespace limn

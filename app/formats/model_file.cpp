@@ -17,6 +17,14 @@ QString checksumOf(QJsonObject root) {
   return digestOf(compact(root));
 }
 
+// With its colour and its form, unless the setup has it.
+void addClassOf(const EdgeClass& other, Setup& setup) {
+  if (setup.classNamed(other.name) == nullptr) {
+    setup.addClass(other.name, other.colour);
+    setup.classes.back().form = other.form;
+  }
+}
+
 }  // namespace
 
 SavedModel readModel(const QString& path) {
@@ -54,7 +62,7 @@ void writeModel(const QString& path, const SavedModel& model) {
   writeAtomically(path, modelText(model));
 }
 
-SavedModel objectModel() { return readModel(":/bank/objects.limnmodel"); }
+SavedModel objectModel() { return readModel(":/network/objects.limnmodel"); }
 
 SavedModel taughtModelOf(const Annotation& annotation) {
   SavedModel model{.knowledge = taughtBy(annotation), .settings = annotation.setup.settings};
@@ -78,7 +86,7 @@ Setup startingFrom(const SavedModel& model, Setup setup, bool isUntouched) {
     setup.settings = model.settings;
   }
   for (const EdgeClass& edgeClass : model.classes) {
-    setup.addClass(edgeClass.name, edgeClass.colour);
+    addClassOf(edgeClass, setup);
   }
   return setup;
 }
@@ -92,7 +100,7 @@ Setup withOffer(Setup setup, const SavedModel& model, bool isUntouched) {
   }
   for (const EdgeClass& edgeClass : model.classes) {
     if (std::ssize(setup.classes) < kMostClasses) {
-      setup.addClass(edgeClass.name, edgeClass.colour);
+      addClassOf(edgeClass, setup);
     }
   }
   return setup;

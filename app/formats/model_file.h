@@ -5,7 +5,7 @@
 
 namespace limn {
 
-inline constexpr int kModelVersion = 1;
+inline constexpr int kModelVersion = 2;
 inline constexpr const char* kModelSuffix = ".limnmodel";
 
 struct SavedModel {

@@ -8,12 +8,22 @@ namespace limn {
 QJsonArray jsonOf(const std::vector<EdgeClass>& classes) {
   QJsonArray list;
   for (const EdgeClass& edgeClass : classes) {
-    list.append(QJsonObject{{"name", QString::fromStdString(edgeClass.name)},
-                            {"colour", edgeClass.colour.name()},
-                            {"visible", edgeClass.visible},
-                            {"locked", edgeClass.locked}});
+    QJsonObject json{{"name", QString::fromStdString(edgeClass.name)},
+                     {"colour", edgeClass.colour.name()},
+                     {"visible", edgeClass.visible},
+                     {"locked", edgeClass.locked}};
+    if (edgeClass.form) {
+      json["form"] = kFormNames.at(static_cast<size_t>(*edgeClass.form));
+    }
+    list.append(json);
   }
   return list;
+}
+
+std::optional<Form> formIn(const QJsonObject& json) {
+  return json.contains("form")
+             ? std::optional(static_cast<Form>(choiceIn(json, "form", {kFormNames.begin(), kFormNames.end()}, 0)))
+             : std::nullopt;
 }
 
 std::vector<EdgeClass> classesOf(const QJsonArray& list) {
@@ -21,7 +31,7 @@ std::vector<EdgeClass> classesOf(const QJsonArray& list) {
   for (const auto& entry : list) {
     const QJsonObject object = entry.toObject();
     const EdgeClass read{textIn(object, "name").toStdString(), QColor(textIn(object, "colour")),
-                         flagIn(object, "visible", true), flagIn(object, "locked", false)};
+                         flagIn(object, "visible", true), flagIn(object, "locked", false), formIn(object)};
     require(read.colour.isValid() && setup.classNamed(read.name) == nullptr && countOf(setup.classes) < kMostClasses,
             FileError::tr("there may be up to %1 classes, each with a colour and a name of its own").arg(kMostClasses));
     setup.classes.push_back(read);

@@ -9,6 +9,7 @@
 namespace limn {
 
 [[nodiscard]] QJsonArray jsonOf(const std::vector<EdgeClass>& classes);
+[[nodiscard]] std::optional<Form> formIn(const QJsonObject& json);
 [[nodiscard]] std::vector<EdgeClass> classesOf(const QJsonArray& list);
 
 [[nodiscard]] QJsonObject jsonOf(const Settings& settings);

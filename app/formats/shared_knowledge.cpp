@@ -1,22 +1,21 @@
 #include "app/formats/shared_knowledge.h"
 
-#include "engine/pipeline/experience.h"
+#include "engine/learning/model.h"
 
 namespace limn {
 
 SharedKnowledge::SharedKnowledge() {
-  static const auto kNothing = std::make_shared<const Knowledge>();
+  static const auto kNothing = std::make_shared<const Model>();
   knowledge_ = kNothing;
 }
 
 bool SharedKnowledge::empty() const { return knowledge_->classes.empty(); }
 
-SharedKnowledge::SharedKnowledge(Knowledge knowledge)
-    : knowledge_(std::make_shared<const Knowledge>(std::move(knowledge))) {}
+SharedKnowledge::SharedKnowledge(Model knowledge) : knowledge_(std::make_shared<const Model>(std::move(knowledge))) {}
 
 std::vector<std::string> SharedKnowledge::labels() const {
   std::vector<std::string> labels;
-  for (const auto& [label, experience] : knowledge_->classes) {
+  for (const auto& [label, model] : knowledge_->classes) {
     labels.push_back(label);
   }
   return labels;
@@ -26,7 +25,7 @@ SharedKnowledge SharedKnowledge::renamed(const std::string& from, const std::str
   if (!knowledge_->classes.contains(from)) {
     return *this;
   }
-  Knowledge changed = *knowledge_;
+  Model changed = *knowledge_;
   if (auto entry = changed.classes.extract(from); !to.empty()) {
     changed.classes[to] = std::move(entry.mapped());
   }
@@ -34,7 +33,7 @@ SharedKnowledge SharedKnowledge::renamed(const std::string& from, const std::str
 }
 
 SharedKnowledge SharedKnowledge::with(std::span<const SharedKnowledge> others) const {
-  std::vector<Knowledge> parts;
+  std::vector<Model> parts;
   for (const SharedKnowledge& other : others) {
     if (!other.empty()) {
       parts.push_back(*other.knowledge_);

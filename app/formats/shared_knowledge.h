@@ -7,17 +7,17 @@
 
 namespace limn {
 
-struct Knowledge;
+struct Model;
 
 // What was learned, as a value that is cheap to copy and never changes.
 class SharedKnowledge {
  public:
   SharedKnowledge();  // Of nothing.
-  explicit SharedKnowledge(Knowledge knowledge);
-  explicit SharedKnowledge(std::shared_ptr<const Knowledge> knowledge) : knowledge_(std::move(knowledge)) {}
+  explicit SharedKnowledge(Model knowledge);
+  explicit SharedKnowledge(std::shared_ptr<const Model> knowledge) : knowledge_(std::move(knowledge)) {}
 
-  [[nodiscard]] const Knowledge* operator->() const { return knowledge_.get(); }
-  [[nodiscard]] const std::shared_ptr<const Knowledge>& pointer() const { return knowledge_; }
+  [[nodiscard]] const Model* operator->() const { return knowledge_.get(); }
+  [[nodiscard]] const std::shared_ptr<const Model>& pointer() const { return knowledge_; }
   [[nodiscard]] std::vector<std::string> labels() const;
   [[nodiscard]] bool empty() const;
 
@@ -28,7 +28,7 @@ class SharedKnowledge {
   bool operator==(const SharedKnowledge& other) const;
 
  private:
-  std::shared_ptr<const Knowledge> knowledge_;
+  std::shared_ptr<const Model> knowledge_;
 };
 
 // Those that are of the same preset as the first that knows anything.

@@ -1,6 +1,8 @@
 // OME-TIFF, whose XML says which page of which file holds each channel, depth and time of each series.
 #pragma once
 
+#include <QStringList>
+
 #include "app/images/microscopy.h"
 #include "app/images/tiff_directory.h"
 

@@ -75,7 +75,8 @@ void EngineJob::post(Document& document, const Request& request) {
                    .proposals = result.proposals,
                    .doubts = result.doubts,
                    .maps = result.maps,
-                   .lesson = result.lesson,
+                   .explanation = result.explanation,
+                   .forms = result.forms,
                    .taught = result.taught};
       std::ranges::copy_if(result.drawn, std::back_inserter(brief.drawn), [&](const Curve& curve) {
         const CurvePtr stroke = curve.stroke->exact ? nullptr : frozen.sheet().kept.find(curve.id);

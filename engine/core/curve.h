@@ -28,13 +28,15 @@ struct Curve {
   float probability = 1;
   std::string label = kDefaultLabel;
   int slice = 0;
-  Teaching teaching = Teaching::Full;  // A rejected curve that teaches nothing is a deleted one.
+  Teaching teaching = Teaching::Full;  // A rejected curve that teaches nothing is a deleted one, unless it is a stroke.
   std::optional<Stroke> stroke{};
 
   bool operator==(const Curve&) const = default;
 
   [[nodiscard]] bool isEdge() const { return state != CurveState::Rejected; }
-  [[nodiscard]] bool isDeleted() const { return state == CurveState::Rejected && teaching == Teaching::None; }
+  [[nodiscard]] bool isDeleted() const {
+    return state == CurveState::Rejected && teaching == Teaching::None && !stroke;
+  }
   [[nodiscard]] bool isClosed() const { return points.size() > 3 && points.front() == points.back(); }
 };
 

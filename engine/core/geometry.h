@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <opencv2/core/types.hpp>
 #include <vector>
@@ -12,6 +13,10 @@ using Polyline = std::vector<Point>;
 
 inline Point centreOf(cv::Point pixel) { return {pixel.x + 0.5, pixel.y + 0.5}; }
 inline cv::Point pixelAt(Point point) { return {cvFloor(point.x), cvFloor(point.y)}; }
+// The nearest pixel of an image of that size.
+inline cv::Point pixelIn(Point point, cv::Size size) {
+  return {std::clamp(cvFloor(point.x), 0, size.width - 1), std::clamp(cvFloor(point.y), 0, size.height - 1)};
+}
 
 // The zero vector gives the x axis.
 [[nodiscard]] Point unit(Point vector);

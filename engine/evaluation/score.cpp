@@ -3,10 +3,10 @@
 #include <map>
 #include <opencv2/core.hpp>
 
-#include "engine/contours/thinning.h"
 #include "engine/core/error.h"
 #include "engine/core/numbers.h"
 #include "engine/evaluation/matching.h"
+#include "engine/graph/thinning.h"
 
 namespace limn {
 namespace {

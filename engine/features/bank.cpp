@@ -1,24 +1,63 @@
 #include "engine/features/bank.h"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <sstream>
 
-#include "engine/kernels/rows.h"
-
 namespace limn {
+namespace {
 
-LearnedBank::LearnedBank(Network network)
-    : network_(std::move(network)),
-      margin_(std::stoi(network_.metadata.at("margin"))),
-      stride_(std::stoi(network_.metadata.at("stride"))) {
-  std::istringstream names(network_.metadata.at("kinds"));
+// These are the training recipe's.
+constexpr int kGuideDepth = 16;
+constexpr int kFormDepth = 4;
+constexpr double kChannelScale = 12;
+
+cv::Size paddedSize(cv::Size size) {
+  return {roundUp(size.width, Descriptors::kStride), roundUp(size.height, Descriptors::kStride)};
+}
+
+// The hue of thin things against their surroundings. The learned planes hardly tell two inks of one darkness apart.
+cv::Mat inkOf(const cv::Mat3f& rgb) {
+  constexpr int kSurroundings = 9;
+  cv::Mat hue;
+  cv::Mat around;
+  cv::transform(rgb, hue, cv::Matx23f(1.4F, -1.4F, 0, 0.8F, 0.8F, -1.6F));
+  cv::blur(hue, around, {kSurroundings, kSurroundings});
+  return hue - around;
+}
+
+void appendFurtherChannels(const cv::Mat& further, const Planes& planes) {
+  const cv::Size padding = paddedSize(further.size()) - further.size();
+  std::vector<cv::Mat> channels;
+  cv::split(further * kChannelScale, channels);
+  for (int plane = Descriptors::kLearnedDepth; cv::Mat & channel : channels) {
+    cv::copyMakeBorder(channel, channel, 0, padding.height, 0, padding.width, cv::BORDER_REFLECT);
+    cv::resize(channel, channel, planes.size(), 0, 0, cv::INTER_AREA);
+    for (int y = 0; y < channel.rows; ++y) {
+      planes.setRow(y, channel.row(y), plane);
+    }
+    ++plane;
+  }
+}
+
+}  // namespace
+
+Descriptors Descriptors::cropped(const cv::Rect& box) const {
+  const cv::Rect whole(box.tl(), paddedSize(box.size()));
+  return {curves.cropped(whole), regions.cropped(whole), forms.cropped(whole), fineGuide.cropped(whole),
+          coarseGuide.cropped(whole)};
+}
+
+LearnedBank::LearnedBank(Network encoder)
+    : encoder_(std::move(encoder)), margin_(std::stoi(encoder_.metadata.at("margin"))) {
+  std::istringstream names(encoder_.metadata.at("kinds"));
   for (std::string name; std::getline(names, name, ',');) {
     kinds_.push_back(name);
   }
 }
 
-std::vector<cv::Mat1w> LearnedBank::respond(const cv::Mat3f& image, const std::stop_token& stop) const {
-  const cv::Size whole(roundUp(image.cols, stride_), roundUp(image.rows, stride_));
+Encoding LearnedBank::encode(const LevelImage& picture, const std::stop_token& stop) const {
+  const cv::Mat3f& image = picture.rgb;
+  const cv::Size whole = paddedSize(image.size());
   const Shape padded{.size = whole + cv::Size(2 * margin_, 2 * margin_), .depth = image.channels()};
   const auto readMirrored = [&](int y, std::span<float> row) {
     cv::copyMakeBorder(image.row(cv::borderInterpolate(y - margin_, image.rows, cv::BORDER_REFLECT)),
@@ -26,29 +65,44 @@ std::vector<cv::Mat1w> LearnedBank::respond(const cv::Mat3f& image, const std::s
                        margin_ + whole.width - image.cols, cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
   };
 
-  std::vector<cv::Mat1w> planes;
-  std::generate_n(std::back_inserter(planes), kinds_.size(),
-                  [&] { return cv::Mat1w(whole.height, roundUp(whole.width, kFilterBlock)); });
-  const int block = network_.block;
-  const auto spreadOverPlanes = [&](int y, std::span<const float> logits) {
-    const std::ptrdiff_t blocks = whole.width / block;
-    const std::ptrdiff_t depth = countOf(logits) / blocks;
-    // Picking the channels first leaves out those that only fill the last filter block.
-    std::vector<float> row(roundUp(whole.width, kFilterBlock));
-    for (int line = 0; line < countOf(planes) * block; ++line) {
-      for (int dx = 0; dx < block; ++dx) {
-        for (std::ptrdiff_t x = 0; x < blocks; ++x) {
-          row[x * block + dx] = logits[x * depth + line * block + dx];
-        }
-      }
-      toProbabilities(row, planes[line / block][y * block + line % block]);
-    }
+  const cv::Mat further = picture.further.empty() ? inkOf(image) : picture.further;
+  const int depth = Descriptors::kLearnedDepth + further.channels();
+  const Descriptors descriptors{.curves = {whole, 2, depth},
+                                .regions = {whole, 4, depth},
+                                .forms = {whole, 4, kFormDepth},
+                                .fineGuide = {whole, 2, kGuideDepth},
+                                .coarseGuide = {whole, 4, kGuideDepth}};
+  std::vector<cv::Mat1w> detectors;
+  std::generate_n(std::back_inserter(detectors), kinds_.size(), [&] { return cv::Mat1w(whole); });
+
+  // Each output holds some logits, a descriptor and a guide.
+  constexpr int kShared = Descriptors::kLearnedDepth + kGuideDepth;
+  const auto store = [](const cv::Mat1f& channels, int logits, int y, const Planes& descriptor, const Planes& guide) {
+    const int end = logits + Descriptors::kLearnedDepth;
+    descriptor.setRow(y, channels.rowRange(logits, end));
+    guide.setRow(y, channels.rowRange(end, end + kGuideDepth));
   };
-  forward(network_, padded, readMirrored, spreadOverPlanes, stop);
-  for (cv::Mat1w& plane : planes) {
+  const auto writeFine = [&](int y, std::span<const float> row) {
+    const cv::Mat1f channels = byChannel(row, whole.width / 2, 4 * countOf(detectors) + kShared);
+    for (int kind = 0; kind < countOf(detectors); ++kind) {
+      spreadLogits(channels.rowRange(4 * kind, 4 * kind + 4), y, detectors[kind]);
+    }
+    store(channels, 4 * countOf(detectors), y, descriptors.curves, descriptors.fineGuide);
+  };
+  const auto writeCoarse = [&](int y, std::span<const float> row) {
+    const cv::Mat1f channels = byChannel(row, whole.width / 4, kFormDepth + kShared);
+    descriptors.forms.setRow(y, channels.rowRange(0, kFormDepth));
+    store(channels, kFormDepth, y, descriptors.regions, descriptors.coarseGuide);
+  };
+  forward(encoder_, std::array{NetworkInput{padded, readMirrored}}, std::array<RowWriter, 2>{writeFine, writeCoarse},
+          stop);
+
+  appendFurtherChannels(further, descriptors.curves);
+  appendFurtherChannels(further, descriptors.regions);
+  for (cv::Mat1w& plane : detectors) {
     plane = plane(cv::Rect({}, image.size()));
   }
-  return planes;
+  return {.detectors = std::move(detectors), .descriptors = descriptors};
 }
 
 }  // namespace limn

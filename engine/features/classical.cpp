@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/core/stop.h"
+#include "engine/core/tiles.h"
 #include "engine/features/bands.h"
 
 namespace limn {
@@ -59,6 +60,19 @@ ClassicalResponses classicalResponsesOf(const cv::Mat3f& rgb, const std::stop_to
     differentiateRow(responses.colour, y, responses.laplacian.ptr<float>(y), responses.gradient[y]);
   }
   return responses;
+}
+
+std::vector<ClassicalResponses> classicalAround(const Responses& responses, int level, int count,
+                                                const cv::Rect2d& box) {
+  constexpr int kReach = 5;
+  std::vector<ClassicalResponses> levels;
+  for (int coarser = 0; coarser < count; ++coarser) {
+    const cv::Mat3f& rgb = responses.pictures[level + coarser].rgb;
+    const cv::Rect own(pixelAt(box.tl() / scaleOf(coarser)), pixelAt(box.br() / scaleOf(coarser)));
+    const cv::Rect part = grown(own, kReach) & cv::Rect({}, rgb.size());
+    levels.emplace_back(classicalResponsesOf(rgb(part))).origin = part.tl();
+  }
+  return levels;
 }
 
 }  // namespace limn

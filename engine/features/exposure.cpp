@@ -9,6 +9,7 @@ namespace limn {
 namespace {
 
 constexpr int kSamplesPerWindow = 16384;
+constexpr int kMostFurtherChannels = 8;
 constexpr double kOutlierShare = 0.001;  // At each end: hot pixels must not set the range.
 
 // A row for each sampled pixel that has data.
@@ -57,7 +58,7 @@ Range rangeOf(const cv::Mat1f& samples) {
   return {.low = values[0] - span / 2, .span = span};
 }
 
-// From stretched channels to RGB.
+// From stretched channels to RGB, and then to the further channels.
 cv::Mat1d mixingOf(const cv::Mat1d& stretched, bool isColour) {
   const int channels = stretched.cols;
   if (isColour) {
@@ -66,9 +67,17 @@ cv::Mat1d mixingOf(const cv::Mat1d& stretched, bool isColour) {
   cv::Mat1d mixing(3, channels, 1.0 / channels);
   if (channels > 1) {
     const cv::Mat1d lessMean = cv::Mat1d::eye(channels, channels) - 1.0 / channels;
-    const cv::PCA differences(stretched * lessMean, cv::noArray(), cv::PCA::DATA_AS_ROW, std::min(2, channels - 1));
+    const cv::PCA differences(stretched * lessMean, cv::noArray(), cv::PCA::DATA_AS_ROW,
+                              std::min(2 + kMostFurtherChannels, channels - 1));
+    const cv::Mat1d directions(differences.eigenvectors * lessMean);
+    const int hues = std::min(directions.rows, 2);
     const cv::Mat1d opponents = (cv::Mat1d(3, 2) << 0.7, -0.4, 0, 0.8, -0.7, -0.4);
-    mixing += opponents.colRange(0, differences.eigenvectors.rows) * differences.eigenvectors * lessMean;
+    mixing += opponents.colRange(0, hues) * directions.rowRange(0, hues);
+    for (int row = hues; row < directions.rows; ++row) {
+      // A direction's sign is arbitrary, and must be the same in images that share a model.
+      const auto [least, most] = std::ranges::minmax(std::span(directions[row], channels));
+      mixing.push_back(cv::Mat1d(directions.row(row) * (most > -least ? 1 : -1)));
+    }
   }
   return mixing;
 }
@@ -90,7 +99,18 @@ Exposure::Exposure(const TileSource& image, std::span<const cv::Rect> windows) {
     stretch(channel, channels) = -range.low / range.span;
     samples.col(channel).convertTo(stretched.col(channel), CV_64F, 1 / range.span, -range.low / range.span);
   }
-  transform_ = mixingOf(stretched, image.isColour()) * stretch;
+  const cv::Mat1d all(mixingOf(stretched, image.isColour()) * stretch);
+  transform_ = all.rowRange(0, 3);
+  further_ = all.rowRange(3, all.rows);
+}
+
+cv::Mat Exposure::furtherChannels(const cv::Mat& pixels) const {
+  cv::Mat further;
+  if (!further_.empty()) {
+    cv::transform(pixels, further, further_);
+    further = cv::max(cv::Mat(cv::min(further, 2)), -2);  // Hot pixels would overflow half precision.
+  }
+  return further;
 }
 
 cv::Mat3f Exposure::toRgb(const cv::Mat& pixels) const {

@@ -16,11 +16,14 @@ class Exposure {
 
   // `pixels` are floats without NaN.
   [[nodiscard]] cv::Mat3f toRgb(const cv::Mat& pixels) const;
-  // The same for differences between pixels.
+  // What RGB leaves out of more than three channels: the next directions in which they differ. Otherwise empty.
+  [[nodiscard]] cv::Mat furtherChannels(const cv::Mat& pixels) const;
+  // As toRgb, for differences between pixels.
   [[nodiscard]] cv::Mat3f slopesToRgb(const cv::Mat& slopes) const;
 
  private:
   cv::Mat1d transform_;  // Three rows: a weight for each channel, then an offset.
+  cv::Mat1d further_;    // Likewise.
 };
 
 }  // namespace limn

@@ -18,12 +18,12 @@ cv::Mat1w squashed(const cv::Mat1f& magnitudes) {
 
 }  // namespace
 
-std::vector<cv::Mat1w> PaperBank::respond(const cv::Mat3f& image, const std::stop_token& stop) const {
-  const ClassicalResponses responses = classicalResponsesOf(image, stop);
+Encoding PaperBank::encode(const LevelImage& picture, const std::stop_token& stop) const {
+  const ClassicalResponses responses = classicalResponsesOf(picture.rgb, stop);
   cv::Mat1f laplacian;
   cv::transform(responses.laplacian.mul(responses.laplacian), laplacian, cv::Matx13f::ones());
   cv::sqrt(laplacian, laplacian);
-  return {squashed(responses.gradient), squashed(laplacian)};
+  return {.detectors = {squashed(responses.gradient), squashed(laplacian)}};
 }
 
 }  // namespace limn

@@ -9,7 +9,7 @@ namespace limn {
 class PaperBank final : public Bank {
  public:
   [[nodiscard]] std::vector<std::string> kinds() const override { return {"gradient", "laplacian"}; }
-  [[nodiscard]] std::vector<cv::Mat1w> respond(const cv::Mat3f& image, const std::stop_token& stop) const override;
+  [[nodiscard]] Encoding encode(const LevelImage& picture, const std::stop_token& stop) const override;
 };
 
 }  // namespace limn

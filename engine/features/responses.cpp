@@ -6,62 +6,43 @@
 #include "engine/core/stop.h"
 #include "engine/diffusion/estimator.h"
 #include "engine/features/bands.h"
-#include "engine/features/classical.h"
 
 namespace limn {
 namespace {
 
 // Beyond this level thin lines are filtered out, or they would pull at the wide ones that they cross.
 constexpr int kLastFineLevel = 1;
+constexpr int kPictureLevels = kBankLevels + 2;
 
-// One plane of every channel's field, side by side.
-cv::Mat merged(const std::vector<DerivativeField>& fields, cv::Mat1f DerivativeField::*plane) {
-  std::vector<cv::Mat> planes;
-  std::ranges::transform(fields, std::back_inserter(planes), plane);
-  cv::Mat pixels;
-  cv::merge(planes, pixels);
-  return pixels;
-}
-
-// The gradient magnitude from the estimated field, in place of differences of the image.
-cv::Mat1f gradientOf(const std::vector<DerivativeField>& fields, const Exposure& exposure) {
-  cv::Mat1f squares = cv::Mat1f::zeros(fields.front().image.size());
-  for (const auto plane : {&DerivativeField::dx, &DerivativeField::dy}) {
-    cv::Mat slopes = merged(fields, plane);
-    cv::patchNaNs(slopes);
-    const cv::Mat3f colours = opponentsOf(exposure.slopesToRgb(slopes));
-    cv::Mat1f sum;
-    cv::transform(colours.mul(colours), sum, cv::Matx13f::ones());
-    squares += sum;
-  }
-  cv::sqrt(squares, squares);
-  return squares;
-}
-
-// One level of the pyramid.
-struct Level {
-  cv::Mat3f rgb;
-  cv::Mat1b noData;  // Empty if all pixels have data.
-};
-
-Level levelOf(cv::Mat pixels, const Exposure& exposure) {
+LevelImage pictureOf(cv::Mat pixels, const Exposure& exposure) {
   const cv::Mat1b noData = fillNoData(pixels);
-  return {.rgb = exposure.toRgb(pixels), .noData = noData};
+  return {.rgb = exposure.toRgb(pixels), .further = exposure.furtherChannels(pixels), .noData = noData};
 }
 
-Level readLevel(const TileSource& image, const cv::Rect& window, const Exposure& exposure,
-                const std::stop_token& stop) {
-  cv::Mat3f rgb(window.size());
+LevelImage readPicture(const TileSource& image, const cv::Rect& window, const Exposure& exposure,
+                       const std::stop_token& stop) {
+  LevelImage picture{cv::Mat3f(window.size())};
   for (const cv::Range& rows : bandsOf(window.size())) {
     throwIfStopped(stop);
     const cv::Mat pixels = image.read({window.x, window.y + rows.start, window.width, rows.size()});
     if (!cv::checkRange(pixels)) {
       // Gaps are filled from all around them, which takes the whole window.
-      return levelOf(image.read(window), exposure);
+      return pictureOf(image.read(window), exposure);
     }
-    exposure.toRgb(pixels).copyTo(rgb.rowRange(rows));
+    exposure.toRgb(pixels).copyTo(picture.rgb.rowRange(rows));
+    picture.further.push_back(exposure.furtherChannels(pixels));
   }
-  return {.rgb = rgb, .noData = {}};
+  return picture;
+}
+
+LevelImage denoisedPicture(const TileSource& image, const cv::Rect& window, const Preparation& preparation,
+                           const std::stop_token& stop) {
+  std::vector<cv::Mat> channels;
+  std::ranges::transform(FieldEstimator(image, *preparation.denoising).estimate(window, stop),
+                         std::back_inserter(channels), &DerivativeField::image);
+  cv::Mat pixels;
+  cv::merge(channels, pixels);
+  return pictureOf(pixels, preparation.exposure);
 }
 
 cv::Mat3f withoutThinLines(const cv::Mat3f& rgb, cv::Range rows) {
@@ -72,14 +53,31 @@ cv::Mat3f withoutThinLines(const cv::Mat3f& rgb, cv::Range rows) {
   return median.rowRange(rows - around.start);
 }
 
-Level nextAfter(const Level& level, bool keepThinLines, const std::stop_token& stop) {
-  cv::Mat3f rgb(divideUp(level.rgb.rows, 2), divideUp(level.rgb.cols, 2));
-  for (const cv::Range& rows : bandsOf(level.rgb.size())) {
+LevelImage nextAfter(const LevelImage& picture, bool keepThinLines, const std::stop_token& stop) {
+  cv::Mat3f rgb(divideUp(picture.rgb.rows, 2), divideUp(picture.rgb.cols, 2));
+  for (const cv::Range& rows : bandsOf(picture.rgb.size())) {
     throwIfStopped(stop);
-    const cv::Mat3f band = keepThinLines ? cv::Mat3f(level.rgb.rowRange(rows)) : withoutThinLines(level.rgb, rows);
+    const cv::Mat3f band = keepThinLines ? cv::Mat3f(picture.rgb.rowRange(rows)) : withoutThinLines(picture.rgb, rows);
     halved(band).copyTo(rgb.rowRange(rows.start / 2, divideUp(rows.end, 2)));
   }
-  return {.rgb = rgb, .noData = level.noData.empty() ? cv::Mat() : halved(level.noData)};
+  const auto halvedIfAny = [](const cv::Mat& plane) { return plane.empty() ? cv::Mat() : halved(plane); };
+  return {.rgb = rgb, .further = halvedIfAny(picture.further), .noData = halvedIfAny(picture.noData)};
+}
+
+// An edge in the further channels is an edge too. They are shown to the bank three at a time.
+void addFurtherDetectors(std::vector<cv::Mat1w>& detectors, const cv::Mat& further, const Bank& bank,
+                         const std::stop_token& stop) {
+  for (int first = 0; !further.empty() && first < further.channels(); first += 3) {
+    cv::Mat3f three(further.size());
+    const int last = further.channels() - 1;
+    cv::mixChannels(further, three, {first, 0, std::min(first + 1, last), 1, std::min(first + 2, last), 2});
+    three += cv::Scalar::all(0.5);
+    const Encoding encoding = bank.encode({three}, stop);
+    for (size_t kind = 0; kind < detectors.size(); ++kind) {
+      cv::Mat highest = detectors[kind];
+      cv::max(highest, cv::Mat(encoding.detectors[kind]), highest);
+    }
+  }
 }
 
 }  // namespace
@@ -92,35 +90,47 @@ Polyline Responses::toImage(const Polyline& inLevel, int level) const {
   return transformed(inLevel, scaleOf(level), window.tl());
 }
 
+Responses Responses::cropped(const cv::Rect& box) const {
+  const auto partAt = [inside = box - window.tl()](int level) {
+    return cv::Rect(cv::Point(inside.x >> level, inside.y >> level),
+                    cv::Point(divideUp(inside.br().x, 1 << level), divideUp(inside.br().y, 1 << level)));
+  };
+  Responses part{.window = box, .detectors = detectors};
+  for (size_t i = 0; i < planes.size(); ++i) {
+    part.planes.emplace_back(planes[i](partAt(detectors[i].level)));
+  }
+  for (int level = 0; level < countOf(pictures); ++level) {
+    const cv::Rect own = partAt(level);
+    const auto& [rgb, further, noData] = pictures[level];
+    part.pictures.push_back({.rgb = rgb(own), .noData = noData.empty() ? noData : noData(own)});
+    if (level < kBankLevels) {
+      const bool isOnGrid = own.x % Descriptors::kStride == 0 && own.y % Descriptors::kStride == 0;
+      part.descriptors.push_back(isOnGrid ? descriptors[level].cropped(own) : Descriptors());
+    }
+  }
+  return part;
+}
+
 Responses responsesOf(const TileSource& image, const cv::Rect& window, const Preparation& preparation, const Bank& bank,
                       const std::stop_token& stop) {
-  Level current;
-  cv::Mat1f estimatedGradient;
-  if (preparation.denoising) {
-    const std::vector<DerivativeField> fields = FieldEstimator(image, *preparation.denoising).estimate(window, stop);
-    current = levelOf(merged(fields, &DerivativeField::image), preparation.exposure);
-    estimatedGradient = gradientOf(fields, preparation.exposure);
-  } else {
-    current = readLevel(image, window, preparation.exposure, stop);
-  }
-
-  Responses responses{.window = window, .detectors = {}, .planes = {}, .classical = {}};
-  for (int level = 0; level < kBankLevels + kTraitLevels - 1; ++level) {
+  LevelImage picture = preparation.denoising ? denoisedPicture(image, window, preparation, stop)
+                                             : readPicture(image, window, preparation.exposure, stop);
+  Responses responses{.window = window};
+  for (int level = 0; level < kPictureLevels; ++level) {
     if (level < kBankLevels) {
-      int kind = 0;
-      for (cv::Mat1w& plane : bank.respond(current.rgb, stop)) {
-        if (!current.noData.empty()) {
-          plane.setTo(0, current.noData);
+      Encoding encoding = bank.encode(picture, stop);
+      addFurtherDetectors(encoding.detectors, picture.further, bank, stop);
+      for (int kind = 0; cv::Mat1w & plane : encoding.detectors) {
+        if (!picture.noData.empty()) {
+          plane.setTo(0, picture.noData);
         }
         responses.detectors.push_back({.level = level, .kind = kind++});
         responses.planes.push_back(plane);
       }
+      responses.descriptors.push_back(std::move(encoding.descriptors));
     }
-    responses.classical.push_back(classicalResponsesOf(current.rgb, stop));
-    current = nextAfter(current, level != kLastFineLevel, stop);
-  }
-  if (preparation.denoising) {
-    responses.classical.front().gradient = estimatedGradient;
+    responses.pictures.push_back({.rgb = picture.rgb, .noData = picture.noData});
+    picture = nextAfter(picture, level != kLastFineLevel, stop);
   }
   return responses;
 }

@@ -26,7 +26,7 @@ float median(std::array<float, Count> values) {
 // The median of a response along the piece, which the curves that cross it cannot disturb.
 class Probe {
  public:
-  Probe(const Responses& responses, int level, const Polyline& piece) : levels_(&responses.classical[level]) {
+  Probe(std::span<const ClassicalResponses> levels, const Polyline& piece) : levels_(levels) {
     for (int i = 0; i < kProbes; ++i) {
       points_.at(i) = piece[(2 * i + 1) * countOf(piece) / (2 * kProbes)];
     }
@@ -43,7 +43,7 @@ class Probe {
   [[nodiscard]] std::array<T, kProbes> read(const cv::Mat_<T>& plane, int coarser) const {
     std::array<T, kProbes> values{};
     std::ranges::transform(points_, values.begin(),
-                           [&](Point at) { return valueAt(plane, at * (1 / scaleOf(coarser))); });
+                           [&](Point at) { return valueAt(plane, at / scaleOf(coarser) - levels_[coarser].origin); });
     return values;
   }
 
@@ -57,7 +57,7 @@ class Probe {
     return result;
   }
 
-  const ClassicalResponses* levels_;
+  std::span<const ClassicalResponses> levels_;
   std::array<Point, kProbes> points_;
 };
 
@@ -82,7 +82,11 @@ float magnitude(const cv::Vec3f& colour) { return std::sqrt(colour.dot(colour));
 float naturalLevelOf(const Responses& responses, const Polyline& line) {
   constexpr float kMostContrast = 0.45F;
   constexpr float kLeastGrowth = 1.25F;
-  const Probe probe(responses, 0, line);
+  constexpr int kLongestLook = 96;
+  const int skipped = std::max(countOf(line) - kLongestLook, 0) / 2;
+  const Polyline middle(line.begin() + skipped, line.end() - skipped);
+  const std::vector<ClassicalResponses> levels = classicalAround(responses, 0, kBankLevels + 1, boundsOf(middle));
+  const Probe probe(levels, middle);
   std::array<float, kBankLevels + 1> contrasts{};
   for (int level = 0; level < countOf(contrasts); ++level) {
     contrasts.at(level) = kFaintest + magnitude(probe.laplacian(level)) + probe.gradient(level);
@@ -100,8 +104,8 @@ float naturalLevelOf(const Responses& responses, const Polyline& line) {
   return static_cast<float>(first - contrasts.begin()) - (*first - enough) / (*first - *(first - 1));
 }
 
-Traits traitsOf(const Responses& responses, int level, const Polyline& piece) {
-  const Probe probe(responses, level, piece);
+Traits traitsOf(std::span<const ClassicalResponses> levels, const Polyline& piece) {
+  const Probe probe(levels, piece);
   const cv::Vec3f fine = probe.laplacian(0);
   const cv::Vec3f middle = probe.laplacian(1);
   const cv::Vec3f coarse = probe.laplacian(2);

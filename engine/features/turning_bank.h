@@ -6,13 +6,13 @@
 
 namespace limn {
 
-// The mean of another bank's answers to the image in four turns. It takes four times as long, and is steadier.
+// The mean of another bank's detectors over four turns of the image. It takes four times as long, and is steadier.
 class TurningBank final : public Bank {
  public:
   explicit TurningBank(std::shared_ptr<const Bank> bank) : bank_(std::move(bank)) {}
 
   [[nodiscard]] std::vector<std::string> kinds() const override { return bank_->kinds(); }
-  [[nodiscard]] std::vector<cv::Mat1w> respond(const cv::Mat3f& image, const std::stop_token& stop) const override;
+  [[nodiscard]] Encoding encode(const LevelImage& picture, const std::stop_token& stop) const override;
 
  private:
   std::shared_ptr<const Bank> bank_;

@@ -1,6 +1,6 @@
 #include "engine/inference/propagation.h"
 
-#include <array>
+#include <numeric>
 #include <utility>
 
 #include "engine/core/numbers.h"
@@ -9,136 +9,150 @@
 namespace limn {
 namespace {
 
-enum Side { Left, Above, Right, Below };
-
-constexpr Side opposite(Side side) { return static_cast<Side>((side + 2) % 4); }
+// Beside a message's largest entry. Contradictory neighbours then never leave a node without a state.
+constexpr double kLeastMessage = 1e-13;
 
 class Messages {
  public:
-  Messages(const Field& evidence, const Affinity& affinity, float tolerance)
-      : evidence_(evidence),
-        affinity_(affinity),
+  Messages(const MarkovField& field, std::span<const int> order, float tolerance)
+      : field_(field),
         tolerance_(tolerance),
-        heard_(evidence.states.size(), {1, 1, 1, 1}),
-        hasNews_(evidence.cells.area(), {true, true, true, true}) {}
+        rank_(field.nodeCount()),
+        firstPort_(field.nodeCount() + 1),
+        ports_(2 * field.edges.size()) {
+    for (int i = 0; i < countOf(order); ++i) {
+      rank_[order[i]] = i;
+    }
+    for (const MarkovField::Edge& edge : field.edges) {
+      ++firstPort_[edge.nodes[0]];
+      ++firstPort_[edge.nodes[1]];
+    }
+    std::partial_sum(firstPort_.begin(), firstPort_.end(), firstPort_.begin());
+    int size = 0;
+    for (const MarkovField::Edge& edge : field.edges) {
+      const std::array own{--firstPort_[edge.nodes[0]], --firstPort_[edge.nodes[1]]};
+      for (const int side : {0, 1}) {
+        ports_[own[side]] = {.offsets = edge.offsets[side],
+                             .table = edge.table,
+                             .neighbour = edge.nodes[1 - side],
+                             .opposite = own[1 - side],
+                             .firstHeard = size};
+        size += statesOf(edge.nodes[side]);
+      }
+    }
+    heard_.assign(size, 1);
+  }
 
-  void sweepForward() {
-    const auto [columns, rows] = std::pair(evidence_.cells.width, evidence_.cells.height);
-    for (int row = 0, cell = 0; row < rows; ++row) {
-      for (int column = 0; column < columns; ++column, ++cell) {
-        if (column + 1 < columns) {
-          send<Right>(cell, cell + 1);
-        }
-        if (row + 1 < rows) {
-          send<Below>(cell, cell + columns);
-        }
+  // To the neighbours that come later in the order, or to those that come earlier.
+  void sendFrom(int node, bool forwards) {
+    for (int port = firstPort_[node]; port < firstPort_[node + 1]; ++port) {
+      const int neighbour = ports_[port].neighbour;
+      if ((rank_[neighbour] > rank_[node]) == forwards && statesOf(neighbour) > 1 &&
+          std::exchange(ports_[port].isStale, false)) {
+        send(node, port);
       }
     }
   }
 
-  void sweepBackward() {
-    const int columns = evidence_.cells.width;
-    for (int row = evidence_.cells.height - 1, cell = evidence_.cells.area() - 1; row >= 0; --row) {
-      for (int column = columns - 1; column >= 0; --column, --cell) {
-        if (column > 0) {
-          send<Left>(cell, cell - 1);
-        }
-        if (row > 0) {
-          send<Above>(cell, cell - columns);
-        }
+  [[nodiscard]] std::vector<float> beliefs() {
+    std::vector<float> beliefs;
+    beliefs.reserve(field_.evidence.size());
+    for (int node = 0; node < field_.nodeCount(); ++node) {
+      gather(node, -1);
+      const double scale = 1 / std::accumulate(product_.begin(), product_.end(), 0.0);
+      for (const double weight : product_) {
+        beliefs.push_back(static_cast<float>(weight * scale));
       }
     }
-  }
-
-  [[nodiscard]] Field beliefs() const {
-    Field field = evidence_;
-    for (int cell = 0; cell < field.cells.area(); ++cell) {
-      float total = 0;
-      for (int i = field.starts[cell]; i < field.starts[cell + 1]; ++i) {
-        total += field.states[i].weight *= heard_[i][Left] * heard_[i][Above] * heard_[i][Right] * heard_[i][Below];
-      }
-      for (int i = field.starts[cell]; i < field.starts[cell + 1]; ++i) {
-        field.states[i].weight /= total;
-      }
-    }
-    return field;
+    return beliefs;
   }
 
  private:
-  // Room for the states of any cell.
-  template <typename T>
-  using ForStates = std::array<T, Field::kMostStates>;
+  // One end of an edge.
+  struct Port {
+    const int* offsets = nullptr;
+    const float* table = nullptr;
+    int neighbour = 0;
+    int opposite = 0;
+    int firstHeard = 0;   // Where the neighbour's message to this end starts.
+    bool isStale = true;  // Whether its own message should be sent again.
+  };
 
-  // m_(q->p)(x_p) = sum over x_q of m_q(x_q) psi(x_q, x_p) prod_(r != p) m_(r->q)(x_q)
-  template <Side Towards>
-  void send(int q, int p) {
-    const std::span<const State> targets = evidence_.of(p);
-    if (targets.size() == 1 || !std::exchange(hasNews_[q][Towards], false)) {
-      return;
-    }
-    const AxisAffinity& psi = Towards == Left || Towards == Right ? affinity_.across : affinity_.down;
-    const auto offsetOf = [&psi](int patch, bool first) -> std::ptrdiff_t {
-      return first ? psi.rowOf[patch] * psi.table.cols : psi.columnOf[patch];
-    };
-    constexpr bool kSenderIsFirst = Towards == Right || Towards == Below;
-    // Four targets at a time, so that their sums run side by side.
-    constexpr int kAtOnce = 4;
-    ForStates<const float*> lines;
-    ForStates<float> message{};
-    const int count = countOf(targets);
-    for (int k = 0; k < roundUp(count, kAtOnce); ++k) {
-      lines[k] = psi.table[0] + offsetOf(targets[std::min(k, count - 1)].patch, !kSenderIsFirst);
-    }
-    for (int i = evidence_.starts[q]; i < evidence_.starts[q + 1]; ++i) {
-      const auto& heard = heard_[i];
-      const float others = heard[(Towards + 1) % 4] * heard[(Towards + 2) % 4] * heard[(Towards + 3) % 4];
-      const float weight = evidence_.states[i].weight * others;
-      const std::ptrdiff_t offset = offsetOf(evidence_.states[i].patch, kSenderIsFirst);
-      for (int first = 0; first < count; first += kAtOnce) {
-        for (int k = first; k < first + kAtOnce; ++k) {
-          message[k] += weight * lines[k][offset];
-        }
+  [[nodiscard]] int statesOf(int node) const { return field_.firstState[node + 1] - field_.firstState[node]; }
+
+  // The node's evidence times the messages at all its ports but one.
+  void gather(int node, int exceptPort) {
+    const std::span<const float> evidence = field_.of(node, field_.evidence);
+    product_.assign(evidence.begin(), evidence.end());
+    for (int port = firstPort_[node]; port < firstPort_[node + 1]; ++port) {
+      const double* heard = &heard_[ports_[port].firstHeard];
+      for (size_t state = 0; state < product_.size() && port != exceptPort; ++state) {
+        product_[state] *= heard[state];
       }
     }
-    deliver(p, opposite(Towards), std::span(message).first(count));
   }
 
-  void deliver(int cell, Side from, std::span<const float> message) {
-    const float scale = 1 / std::ranges::max(message);
-    bool moved = false;
-    for (int i = 0; i < countOf(message); ++i) {
-      float& heard = heard_[evidence_.starts[cell] + i][from];
-      const float value = message[i] * scale;
-      moved |= std::abs(value - heard) > tolerance_ * value;
-      heard = value;
+  // m_(q->p)(x_p) = sum over x_q of m_q(x_q) psi(x_q, x_p) prod_(r != p) m_(r->q)(x_q)
+  void send(int q, int port) {
+    gather(q, port);
+    const Port& from = ports_[port];
+    const Port& to = ports_[from.opposite];
+    const int p = from.neighbour;
+    message_.resize(statesOf(p));
+    double largest = std::numeric_limits<double>::min();
+    for (size_t target = 0; target < message_.size(); ++target) {
+      const float* psi = from.table + to.offsets[target];
+      double sum = 0;
+      for (size_t state = 0; state < product_.size(); ++state) {
+        sum += product_[state] * psi[from.offsets[state]];
+      }
+      message_[target] = sum;
+      largest = std::max(largest, sum);
     }
-    for (int side = 0; side < 4; ++side) {
-      hasNews_[cell][side] |= moved && side != from;
+    const double scale = 1 / largest;
+    bool hasMoved = false;
+    double* heard = &heard_[to.firstHeard];
+    for (const double sum : message_) {
+      const double value = std::max(sum * scale, kLeastMessage);
+      hasMoved |= std::abs(value - *heard) > tolerance_ * value;
+      *heard++ = value;
+    }
+    for (int other = firstPort_[p]; other < firstPort_[p + 1]; ++other) {
+      ports_[other].isStale |= hasMoved && other != from.opposite;
     }
   }
 
-  const Field& evidence_;
-  const Affinity& affinity_;
+  const MarkovField& field_;
   float tolerance_;
-  std::vector<std::array<float, 4>> heard_;   // For each state, the message from each side.
-  std::vector<std::array<bool, 4>> hasNews_;  // For each cell, whether its message to each side is stale.
+  std::vector<int> rank_;       // Of each node in the order.
+  std::vector<int> firstPort_;  // For each node; then the end.
+  std::vector<Port> ports_;
+  std::vector<double> heard_;  // The messages, for each port by its own node's states.
+  std::vector<double> product_;
+  std::vector<double> message_;
 };
 
 }  // namespace
 
-Field propagate(const Field& evidence, const Affinity& affinity, const PropagationOptions& options,
-                const std::stop_token& stop) {
-  Messages messages(evidence, affinity, options.tolerance);
-  for (int sweep = 0;; ++sweep) {
-    throwIfStopped(stop);
-    if (options.observer) {
-      options.observer(messages.beliefs());
-    }
-    if (sweep == options.maxSweeps) {
-      return messages.beliefs();
-    }
-    sweep % 2 == 0 ? messages.sweepForward() : messages.sweepBackward();
+std::vector<float> propagate(const MarkovField& field, const PropagationOptions& options, const std::stop_token& stop) {
+  const int count = field.nodeCount();
+  std::vector<int> order(options.order.begin(), options.order.end());
+  if (order.empty()) {
+    order.resize(count);
+    std::iota(order.begin(), order.end(), 0);
   }
+  Messages messages(field, order, options.tolerance);
+  for (int sweep = 0; sweep < options.sweeps; ++sweep) {
+    throwIfStopped(stop);
+    const bool forwards = sweep % 2 == 0;
+    for (int done = 1; done <= count; ++done) {
+      messages.sendFrom(order[forwards ? done - 1 : count - done], forwards);
+      if (options.observer && (done == count || (sweep == 0 && done % options.nodesPerLook == 0))) {
+        options.observer(done, messages.beliefs());
+      }
+    }
+  }
+  return messages.beliefs();
 }
 
 }  // namespace limn

@@ -51,6 +51,12 @@ void mergeEnlarged(const EnlargedRow& coarse, Merge merge, const float* fine, fl
   const int width = coarse.width;
   const int depth = coarse.depth;
   const int factor = coarse.factor;
+  if (factor == 1 && merge == Merge::Add) {
+    for (int i = 0; i < width * depth; i += kLanes) {
+      put(output, i, at(fine, i) + at(coarse.above, i));
+    }
+    return;
+  }
   const float partWidth = 1 / static_cast<float>(factor);
   for (int channel = 0; channel < depth; channel += kLanes) {
     Floats here = blendedAt(coarse, channel);

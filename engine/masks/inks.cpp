@@ -5,8 +5,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "engine/contours/masks.h"
 #include "engine/core/numbers.h"
+#include "engine/graph/masks.h"
 #include "engine/masks/labels.h"
 #include "engine/masks/soft_inks.h"
 
@@ -97,6 +97,7 @@ int groundOf(const IndexedImage& image) {
     return clear;
   }
   std::vector<uchar> areOthers;
+  areOthers.reserve(image.palette.size());
   for (const Colour& colour : image.palette) {
     areOthers.push_back(static_cast<uchar>(colour[3] == 1 && colour != sheet));
   }

@@ -3,8 +3,8 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "engine/contours/masks.h"
 #include "engine/core/numbers.h"
+#include "engine/graph/masks.h"
 #include "engine/masks/labels.h"
 
 namespace limn {
@@ -156,6 +156,7 @@ class Unmixer {
     }
     std::vector<int> nearest;
     std::vector<float> errors;
+    errors.reserve(offsets_.size());
     for (const Offset& offset : offsets_) {
       errors.push_back(largestOf(offset - inks[nearest.emplace_back(nearestTo(offset, inks))]));
     }

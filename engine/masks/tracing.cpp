@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
-#include "engine/contours/masks.h"
 #include "engine/core/numbers.h"
+#include "engine/graph/masks.h"
 #include "engine/masks/labels.h"
 
 namespace limn {

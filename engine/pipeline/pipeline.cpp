@@ -12,9 +12,9 @@ namespace limn {
 namespace {
 
 constexpr int kMostMappedPixels = 16'000'000;
-constexpr int kMostBulkReadings = 16;  // Of each kind in each class.
+constexpr int kMostBulkMarks = 24;  // Of each kind in each class.
 
-// Names all that a reading depends on.
+// Names all that the features under a mark depend on.
 Fingerprint keyOf(const Mark& mark) {
   return fingerprintOf(mark.settled, mark.fingerprint() + (mark.pinned[0] ? 1 : 0) + (mark.pinned[1] ? 2 : 0));
 }
@@ -36,6 +36,10 @@ std::vector<ReadMark> orderedMarks(const Snapshot& snapshot) {
   return marks;
 }
 
+FeatureCache::Key keyOf(const Snapshot& snapshot) {
+  return {snapshot.image, snapshot.backbone->bank, snapshot.settings.denoise};
+}
+
 cv::Rect viewOf(const Snapshot& snapshot) { return snapshot.view.value_or(snapshot.image->bounds()); }
 
 std::vector<Curve> drawnCurves(std::span<const ReadMark> marks) {
@@ -50,29 +54,29 @@ std::vector<Curve> drawnCurves(std::span<const ReadMark> marks) {
   return curves;
 }
 
-std::shared_ptr<const Knowledge> taughtBy(const Inferences& inferences, const Model& model) {
-  Knowledge knowledge{.preset = model.preset};
+std::shared_ptr<const Model> taughtBy(const Inferences& inferences, Preset preset) {
+  Model model{.preset = preset};
   for (const auto& [label, inference] : inferences) {
-    if (inference.lesson()->taught.worth > 0) {
-      knowledge.classes[label] = inference.lesson()->taught;
+    if (inference.classifier()->taught.weight > 0) {
+      model.classes[label] = inference.classifier()->taught;
     }
   }
-  return std::make_shared<const Knowledge>(std::move(knowledge));
+  return std::make_shared<const Model>(std::move(model));
 }
 
 // Of the tiles that are in view, if the snapshot wants maps and there is room. False if it adds none.
-bool addMaps(std::vector<TileMaps>& maps, std::vector<int> tiles, Inference* inference, Scene& scene,
+bool addMaps(std::vector<TileMaps>& maps, std::vector<int> tiles, Inference* inference, FeatureCache& cache,
              const Snapshot& snapshot, const std::stop_token& stop) {
-  std::erase_if(tiles, [&](int tile) { return (scene.tiling().coreOf(tile) & viewOf(snapshot)).empty(); });
+  std::erase_if(tiles, [&](int tile) { return (cache.tiling().coreOf(tile) & viewOf(snapshot)).empty(); });
   if (snapshot.detail < Detail::Maps || tiles.empty() ||
-      countOf(maps) * scene.tiling().coreOf(0).area() > kMostMappedPixels) {
+      countOf(maps) * cache.tiling().coreOf(0).area() > kMostMappedPixels) {
     return false;
   }
   if (inference == nullptr) {
-    std::ranges::transform(tiles, std::back_inserter(maps), [&](int tile) { return untaughtMaps(tile, scene, stop); });
+    std::ranges::transform(tiles, std::back_inserter(maps), [&](int tile) { return untaughtMaps(tile, cache, stop); });
     return true;
   }
-  inference->propagateOver(tiles, scene, stop);
+  inference->propagateOver(tiles, cache, stop);
   maps.resize(maps.size() + tiles.size());
   const std::span added = std::span(maps).last(tiles.size());
   inParallel(countOf(tiles), [&](int i) {
@@ -85,9 +89,9 @@ bool addMaps(std::vector<TileMaps>& maps, std::vector<int> tiles, Inference* inf
 
 class Pipeline::Caches {
  public:
-  explicit Caches(Scene scene) : scene_(std::move(scene)) {}
+  explicit Caches(FeatureCache features) : features_(std::move(features)) {}
 
-  [[nodiscard]] Scene& scene() { return scene_; }
+  [[nodiscard]] FeatureCache& features() { return features_; }
 
   // Reads the marks that teach or need snapping. Of bulk decisions a few stand for all.
   std::vector<ReadMark> readMarks(const Snapshot& snapshot, const std::stop_token& stop) {
@@ -96,51 +100,53 @@ class Pipeline::Caches {
     std::multimap<std::pair<int, int>, ReadMark*> wanted;  // By block, so that each is computed once.
     for (ReadMark& entry : marks) {
       const Mark& mark = entry.mark;
-      const bool teaches =
-          mark.teaching == Teaching::Full ||
-          (mark.teaching == Teaching::Bulk && ++bulkCounts[{mark.label, mark.kind}] <= kMostBulkReadings);
+      const bool teaches = mark.teaching == Teaching::Full ||
+                           (mark.teaching == Teaching::Bulk && ++bulkCounts[{mark.label, mark.kind}] <= kMostBulkMarks);
       if (teaches || (!mark.exact && mark.settled.empty())) {
-        const cv::Rect block = scene_.tiling().blockOf(scene_.tiling().tileAt(mark.points.front())).core;
+        const cv::Rect block = features_.tiling().blockOf(features_.tiling().tileAt(mark.points.front())).core;
         wanted.emplace(std::pair(block.y, block.x), &entry);
       }
     }
     for (const auto& [block, entry] : wanted) {
-      auto known = readings_.find(keyOf(entry->mark));
-      if (known == readings_.end()) {
+      auto known = strokes_.find(keyOf(entry->mark));
+      if (known == strokes_.end()) {
         throwIfStopped(stop);
-        known = readings_.emplace(keyOf(entry->mark), read(entry->mark, scene_, stop)).first;
+        known = strokes_.emplace(keyOf(entry->mark), featuresOf(entry->mark, features_, stop)).first;
       }
-      entry->reading = &known->second;
+      entry->features = &known->second;
     }
     return marks;
   }
 
-  // For each class that has an edge or experience to learn from.
-  Inferences& inferences(std::span<const ReadMark> marks, const Snapshot& snapshot, const std::stop_token& stop) {
-    std::map<std::string, std::optional<Experience>> classes;
-    if (snapshot.knowledge) {
-      classes.insert(snapshot.knowledge->classes.begin(), snapshot.knowledge->classes.end());
+  // For each class that has an edge or a model to learn from.
+  Inferences& inferences(std::span<const ReadMark> marks, const Snapshot& snapshot) {
+    std::map<std::string, std::optional<ClassModel>> classes;
+    if (snapshot.model) {
+      classes.insert(snapshot.model->classes.begin(), snapshot.model->classes.end());
     }
-    for (const auto& [mark, reading] : marks) {
-      if (reading != nullptr && mark.kind == MarkKind::Edge && mark.teaching != Teaching::None) {
+    for (const auto& [mark, features] : marks) {
+      if (features != nullptr && mark.kind == MarkKind::Edge && mark.teaching != Teaching::None) {
         classes.try_emplace(mark.label);
       }
     }
     std::erase_if(inferences_, [&classes](const auto& entry) { return !classes.contains(entry.first); });
-    for (auto& [label, experience] : classes) {
-      Question question{guidanceFor(label, marks, areasOn(snapshot)), std::move(experience), snapshot.model,
-                        snapshot.settings.stages};
-      if (const auto old = inferences_.find(label); old == inferences_.end() || old->second.question() != question) {
+    for (auto& [label, model] : classes) {
+      TrainingSet set{.guidance = guidanceFor(label, marks, areasOn(snapshot)),
+                      .model = std::move(model),
+                      .form = snapshot.forms.contains(label) ? std::optional(snapshot.forms.at(label)) : std::nullopt,
+                      .backbone = snapshot.backbone,
+                      .stages = snapshot.settings.stages};
+      if (const auto old = inferences_.find(label); old == inferences_.end() || old->second.trainingSet() != set) {
         inferences_.erase(label);  // Its memory is needed for the next.
-        inferences_.try_emplace(label, std::move(question), scene_, stop);
+        inferences_.try_emplace(label, std::move(set), features_);
       }
     }
     return inferences_;
   }
 
  private:
-  Scene scene_;
-  std::map<Fingerprint, Reading> readings_;
+  FeatureCache features_;
+  std::map<Fingerprint, StrokeFeatures> strokes_;
   Inferences inferences_;
 };
 
@@ -148,57 +154,62 @@ Pipeline::Pipeline(TileSizes sizes) : sizes_(sizes) {}
 
 Pipeline::~Pipeline() = default;
 
-bool Pipeline::isOpenOn(const Snapshot& snapshot) const { return caches_ && caches_->scene().serves(snapshot); }
+bool Pipeline::isOpenOn(const Snapshot& snapshot) const {
+  return caches_ && caches_->features().key() == keyOf(snapshot);
+}
 
 void Pipeline::open(const Snapshot& snapshot, const std::stop_token& stop) {
   if (!isOpenOn(snapshot)) {
     caches_.reset();
-    caches_ = std::make_unique<Caches>(Scene(snapshot, sizes_, stop));
+    caches_ = std::make_unique<Caches>(FeatureCache(keyOf(snapshot), sizes_, stop));
   }
-  caches_->scene().lookAt(viewOf(snapshot));
+  caches_->features().lookAt(viewOf(snapshot));
 }
 
 void Pipeline::prepare(const Snapshot& snapshot, const std::stop_token& stop) {
   open(snapshot, stop);
-  caches_->scene().fillCache(stop);
+  caches_->features().fill(stop);
 }
 
 Result Pipeline::run(const Snapshot& snapshot, const std::stop_token& stop,
                      const std::function<void(const Result&)>& observe) {
   open(snapshot, stop);
-  Scene& scene = caches_->scene();
+  FeatureCache& cache = caches_->features();
   const std::vector<ReadMark> marks = caches_->readMarks(snapshot, stop);
   Result result{.drawn = drawnCurves(marks), .proposals = snapshot.earlier};
   if (snapshot.detail == Detail::Snapping) {
     return result;
   }
-  Inferences& inferences = caches_->inferences(marks, snapshot, stop);
+  Inferences& inferences = caches_->inferences(marks, snapshot);
   Inference* shown = inferences.contains(snapshot.shownLabel) ? &inferences.at(snapshot.shownLabel) : nullptr;
-  result.lesson = shown != nullptr ? shown->lesson() : nullptr;
-  result.taught = taughtBy(inferences, *snapshot.model);
-  if (snapshot.detail == Detail::Lessons) {
+  result.explanation = shown != nullptr ? std::make_shared<Explanation>(explanationOf(*shown->classifier())) : nullptr;
+  result.taught = taughtBy(inferences, snapshot.backbone->preset);
+  for (const auto& [label, inference] : inferences) {
+    result.forms[label] = inference.classifier()->form();
+  }
+  if (snapshot.detail == Detail::Learning) {
     return result;
   }
   if (inferences.empty() && !result.proposals.areCurrent) {
     result.proposals = {.areCurrent = true};
   }
 
-  Proposer proposer(snapshot, inferences, scene);
-  const std::vector<std::vector<int>> batches = scene.tiling().batchesFrom(viewOf(snapshot));
+  Proposer proposer(snapshot, inferences, cache);
+  const std::vector<std::vector<int>> batches = cache.tiling().batchesFrom(viewOf(snapshot));
   for (const std::vector<int>& batch : batches) {
     const bool wasFresh = std::ranges::all_of(batch, [&result](int tile) { return result.proposals.isFresh(tile); });
     proposer.renewTiles(batch, result.proposals, stop);
     const bool isFirst = &batch == &batches.front();
-    const bool isMapped = addMaps(result.maps, batch, shown, scene, snapshot, stop);
+    const bool isMapped = addMaps(result.maps, batch, shown, cache, snapshot, stop);
     if (shown != nullptr && isFirst) {
-      shown->propagateOver(batch, scene, stop);
+      shown->propagateOver(batch, cache, stop);
       result.doubts = shown->greatestDoubts();
     }
     if (observe && &batch != &batches.back() && (isFirst || isMapped || !wasFresh)) {
       observe(result);
     }
     if (snapshot.isLast && &batch != &batches.back()) {
-      scene.forgetResponses(batch.front());
+      cache.forgetResponses(batch.front());
     }
   }
   if (shown != nullptr && batches.size() > 1) {
@@ -207,17 +218,22 @@ Result Pipeline::run(const Snapshot& snapshot, const std::stop_token& stop,
   return result;
 }
 
-cv::Mat1b Pipeline::probabilityMap(const Snapshot& snapshot, bool thinned, const std::stop_token& stop) {
+cv::Mat1b Pipeline::probabilityMap(const Snapshot& snapshot, const std::stop_token& stop) {
   open(snapshot, stop);
-  Scene& scene = caches_->scene();
-  Inferences& inferences = caches_->inferences(caches_->readMarks(snapshot, stop), snapshot, stop);
-  cv::Mat1b plane(scene.size(), 0);
-  for (const std::vector<int>& batch : scene.tiling().batchesFrom(viewOf(snapshot))) {
+  FeatureCache& cache = caches_->features();
+  Inferences& inferences = caches_->inferences(caches_->readMarks(snapshot, stop), snapshot);
+  cv::Mat1b plane(cache.size(), 0);
+  for (const std::vector<int>& batch : cache.tiling().batchesFrom(viewOf(snapshot))) {
     for (auto& entry : inferences) {
       Inference& inference = entry.second;
-      inference.propagateOver(batch, scene, stop);
-      inParallel(countOf(batch), [&](int i) { inference.beliefsAbout(batch[i]).paint(plane, thinned, stop); });
+      inference.propagateOver(batch, cache, stop);
+      inParallel(countOf(batch), [&](int i) { inference.beliefsAbout(batch[i]).paint(plane); });
     }
+  }
+  if (const std::vector<Area> areas = areasOn(snapshot); !areas.empty()) {
+    plane.forEach([zones = Zones(areas)](uchar& value, const int* at) {
+      value = value > 0 && zones.at(centreOf({at[1], at[0]})) == Zones::Zone::Open ? value : 0;
+    });
   }
   return plane;
 }

@@ -28,8 +28,8 @@ class Pipeline {
   [[nodiscard]] Result run(const Snapshot& snapshot, const std::stop_token& stop = {},
                            const std::function<void(const Result&)>& observe = {});
 
-  // The probability of an edge of any class at each pixel, with 255 for 1. If `thinned`, it is zero off the crests.
-  [[nodiscard]] cv::Mat1b probabilityMap(const Snapshot& snapshot, bool thinned, const std::stop_token& stop = {});
+  // The probability of an edge of any class along all the candidate curves, with 255 for 1, and zero off them.
+  [[nodiscard]] cv::Mat1b probabilityMap(const Snapshot& snapshot, const std::stop_token& stop = {});
 
  private:
   class Caches;

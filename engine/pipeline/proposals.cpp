@@ -1,8 +1,8 @@
 #include "engine/pipeline/proposals.h"
 
-#include "engine/contours/arbitration.h"
 #include "engine/core/parallel.h"
 #include "engine/core/stop.h"
+#include "engine/graph/arbitration.h"
 
 namespace limn {
 namespace {
@@ -18,12 +18,12 @@ std::vector<Area> areasOn(const Snapshot& snapshot) {
   return areas;
 }
 
-Proposer::Proposer(const Snapshot& snapshot, Inferences& inferences, Scene& scene)
-    : snapshot_(snapshot), inferences_(inferences), scene_(scene), zones_(areasOn(snapshot)) {
+Proposer::Proposer(const Snapshot& snapshot, Inferences& inferences, FeatureCache& cache)
+    : snapshot_(snapshot), inferences_(inferences), cache_(cache), zones_(areasOn(snapshot)) {
   std::ranges::transform(snapshot.marks, std::back_inserter(takenIds_), &Mark::id);
   std::ranges::sort(takenIds_);
   for (const auto& [label, inference] : inferences) {
-    reach_ = std::max(reach_, kSameCurve * scaleOf(inference.lesson()->focus.level));
+    reach_ = std::max(reach_, kSameCurve * scaleOf(inference.classifier()->detectors.level));
   }
 }
 
@@ -33,9 +33,9 @@ void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const st
     return;
   }
   std::vector<int> open = tiles;
-  std::erase_if(open, [this](int tile) { return !zones_.mayBeOpenIn(scene_.tiling().cutOf(tile)); });
+  std::erase_if(open, [this](int tile) { return !zones_.mayBeOpenIn(cache_.tiling().cutOf(tile)); });
   for (auto& [label, inference] : inferences_) {
-    inference.propagateOver(open, scene_, stop);
+    inference.propagateOver(open, cache_, stop);
   }
   std::vector<std::vector<Curve>> ofTiles(open.size());
   inParallel(countOf(open), [&](int i) {
@@ -51,7 +51,7 @@ void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const st
   for (std::vector<Curve>& pieces : ofTiles) {
     std::ranges::move(pieces, std::back_inserter(renewal.pieces));
   }
-  renew(proposals, scene_.tiling(), std::move(renewal));
+  renew(proposals, cache_.tiling(), std::move(renewal));
 }
 
 std::vector<Curve> Proposer::piecesOf(int tile) const {
@@ -68,7 +68,7 @@ std::vector<Curve> Proposer::piecesOf(int tile) const {
   std::vector<Curve> pieces;
   for (Curve& curve : withoutRivals(std::move(curves), reach_)) {
     for (const Polyline& part : zones_.partsIn(Zones::Zone::Open, std::exchange(curve.points, {}))) {
-      for (Polyline& piece : piecesIn(scene_.tiling().cutOf(tile), part)) {
+      for (Polyline& piece : piecesIn(cache_.tiling().cutOf(tile), part)) {
         pieces.emplace_back(curve).points = std::move(piece);
       }
     }

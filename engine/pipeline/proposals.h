@@ -14,7 +14,7 @@ using Inferences = std::map<std::string, Inference>;  // By class.
 // Turns each class's beliefs into curves, outside the checked and excluded areas.
 class Proposer {
  public:
-  Proposer(const Snapshot& snapshot, Inferences& inferences, Scene& scene);
+  Proposer(const Snapshot& snapshot, Inferences& inferences, FeatureCache& cache);
 
   // Brings those of the tiles up to date that are not.
   void renewTiles(std::vector<int> tiles, Proposals& proposals, const std::stop_token& stop);
@@ -24,7 +24,7 @@ class Proposer {
 
   const Snapshot& snapshot_;
   Inferences& inferences_;
-  Scene& scene_;
+  FeatureCache& cache_;
   Zones zones_;
   std::vector<Fingerprint> takenIds_;  // Ascending.
   double reach_ = 0;

@@ -2,31 +2,32 @@
 
 #include <memory>
 
-#include "engine/contours/stitching.h"
 #include "engine/core/curve.h"
+#include "engine/graph/stitching.h"
+#include "engine/pipeline/explanation.h"
 
 namespace limn {
 
-struct Knowledge;
-struct Lesson;
+struct Model;
 
-// One tile's beliefs as pictures, with 255 for 1.
+// One tile's beliefs as pictures, with 255 for 1. The curves are drawn a little wide, to be seen.
 struct TileMaps {
   cv::Rect core;            // The part of the image that they are good for.
   cv::Rect2d place;         // The part of the image that they cover.
   cv::Mat1b guide{};        // For tracing: the detectors' response, raised along the likely edges.
   cv::Mat1b probability{};  // These are empty until the class has a mark.
   cv::Mat1b uncertainty{};
-  std::vector<cv::Mat1b> sweeps{};  // For a replay: the probability before the first sweep and after each.
+  std::vector<cv::Mat1b> sweeps{};  // For a replay: the probability as the messages spread from the marks.
 };
 
 struct Result {
   std::vector<Curve> drawn;  // One for each edge mark, snapped.
   Proposals proposals;
-  std::vector<Point> doubts{};                // Where a stroke would teach the most, best first.
-  std::vector<TileMaps> maps{};               // If the snapshot asked for them.
-  std::shared_ptr<const Lesson> lesson{};     // Null until something is known of the class.
-  std::shared_ptr<const Knowledge> taught{};  // By this image's own marks.
+  std::vector<Point> doubts{};                       // Where a stroke would teach the most, best first.
+  std::vector<TileMaps> maps{};                      // If the snapshot asked for them.
+  std::shared_ptr<const Explanation> explanation{};  // Null until something is known of the class.
+  std::map<std::string, Form> forms{};               // Of each class that something is known of.
+  std::shared_ptr<const Model> taught{};             // By this image's own marks.
 
   // The drawn ones, then the proposals.
   [[nodiscard]] std::vector<Curve> curves() const {

@@ -2,112 +2,41 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "engine/core/stop.h"
-#include "engine/inference/beliefs.h"
-#include "engine/inference/evidence.h"
-#include "engine/inference/propagation.h"
-#include "engine/pipeline/odds.h"
+#include "engine/core/tiles.h"
+#include "engine/graph/snapping.h"
+#include "engine/graph/strands.h"
+#include "engine/learning/link_beliefs.h"
 
 namespace limn {
-namespace {
 
-// Neighbouring pixels are far from independent, so each carries only part of its link's log-odds.
-constexpr float kPixelShare = 0.8F;
-constexpr float kLengthBonus = 0.6F;  // Offsets the prior's price of a curve, per pixel.
-constexpr float kMostLogOdds = 3;
-constexpr float kBackground = -1.5F;
-constexpr float kBeside = 0.5F;  // No patch fits a crest exactly: pixels beside one keep this share.
-// Loopy beliefs are overconfident. This blend with the link's own log-odds is calibrated.
-constexpr float kBeliefWeight = 0.3F;
-constexpr float kOwnWeight = 0.5F;
-constexpr float kBeliefFloor = 0.02F;
-constexpr int kSweeps = 4;
-constexpr double kTolerance = 0.1;
-
-float ratioOf(float logOdds, Marking marking) {
-  if (marking != Marking::None && marking != Marking::Ignored && marking != Marking::Excluded) {
-    return marking == Marking::Edge ? kMarkedRatio : -kMarkedRatio;
+std::vector<float> proposable(std::vector<float> probabilities, const Candidates& candidates) {
+  for (size_t link = 0; link < probabilities.size(); ++link) {
+    probabilities[link] = candidates.links[link].marking == Marking::Hidden ? 0 : probabilities[link];
   }
-  return kLengthBonus + kPixelShare * std::clamp(logOdds, -kMostLogOdds, kMostLogOdds);
+  return probabilities;
 }
 
-using Painter = void (*)(const Field&, const Dictionary&, float, cv::Mat1f&);
-
-cv::Mat1b pictureOf(std::span<const Field> grids, const Dictionary& dictionary, cv::Size size, Painter paint) {
-  cv::Mat1f plane(size, 0.0F);
-  for (const Field& grid : grids) {
-    paint(grid, dictionary, 255.0F / static_cast<float>(grids.size()), plane);
+std::vector<Contour> contoursOf(const Candidates& candidates, std::span<const float> probabilities, float threshold) {
+  constexpr double kTolerance = 0.1;
+  std::vector<bool> isDrawn;
+  isDrawn.reserve(candidates.links.size());
+  for (const Candidates::Evidence& link : candidates.links) {
+    isDrawn.push_back(link.marking == Marking::Edge);
   }
-  cv::Mat1b picture;
-  plane.convertTo(picture, CV_8U);
-  return picture;
+  return linkContours({candidates.graph, candidates.heights, candidates.rgb, probabilities, isDrawn, candidates.drawn},
+                      threshold, kTolerance);
 }
 
-}  // namespace
-
-TileBeliefs::TileBeliefs(const Tile& tile, Candidates candidates, std::shared_ptr<const Lesson> lesson, Stages stages,
+TileBeliefs::TileBeliefs(const Tile& tile, Candidates candidates, std::shared_ptr<const Classifier> classifier,
                          const std::stop_token& stop)
     : tile_(tile),
       candidates_(std::move(candidates)),
-      lesson_(std::move(lesson)),
-      sweepCount_(stages.propagate ? kSweeps : 0),
-      logOdds_(logOddsOf(candidates_, *lesson_)) {
-  const Grids grids = infer(nullptr, stop);
-  for (int link = 0; link < countOf(logOdds_); ++link) {
-    const std::span<const Point> points = candidates_.graph.pointsOf(link);
-    float belief = 0;
-    for (const Field& grid : grids) {
-      for (const size_t i : {points.size() / 4, 3 * points.size() / 4}) {
-        belief += probabilityNear(grid, lesson_->dictionary, pixelAt(points[i])) / 4;
-      }
-    }
-    belief = std::clamp(belief, kBeliefFloor, 1 - kBeliefFloor);
-    probabilities_.push_back(logistic(kBeliefWeight * logit(belief) + kOwnWeight * logOdds_[link]));
-  }
-}
-
-cv::Mat1f TileBeliefs::ratios() const {
-  cv::Mat1f framed(candidates_.response.size() + cv::Size(2, 2), kBackground);
-  const auto row = static_cast<std::ptrdiff_t>(framed.step1());
-  cv::Mat1f plane = framed(cv::Rect({1, 1}, candidates_.response.size()));
-  for (int link = 0; link < countOf(logOdds_); ++link) {
-    const float ratio = ratioOf(logOdds_[link], candidates_.markings[link]);
-    const float beside = std::min(ratio, kBeside * std::min(ratio, ratioOf(kMostLogOdds, Marking::None)));
-    for (const Point point : candidates_.graph.pointsOf(link)) {
-      float* pixel = &plane(pixelAt(point));
-      for (const std::ptrdiff_t step : {-row, std::ptrdiff_t{-1}, std::ptrdiff_t{1}, row}) {
-        pixel[step] = ratio < kBackground ? ratio : std::max(pixel[step], beside);
-      }
-      *pixel = ratio < kBackground ? ratio : std::max(*pixel, ratio);
-    }
-  }
-  return plane;
-}
-
-TileBeliefs::Grids TileBeliefs::infer(std::vector<Grids>* sweeps, const std::stop_token& stop) const {
-  const cv::Mat1f plane = ratios();
-  Grids grids;
-  for (int grid = 0; grid < countOf(grids); ++grid) {
-    PropagationOptions options{.maxSweeps = sweepCount_};
-    if (sweeps != nullptr) {
-      sweeps->resize(sweepCount_ + 1);
-      options.observer = [&, sweep = 0](const Field& beliefs) mutable { sweeps->at(sweep++).at(grid) = beliefs; };
-    }
-    const int shift = grid * lesson_->dictionary.cellSize() / 2;
-    grids.at(grid) =
-        propagate(evidenceOf(plane, kBackground, lesson_->dictionary, shift), lesson_->affinity, options, stop);
-  }
-  return grids;
-}
+      classifier_(std::move(classifier)),
+      probabilities_(
+          proposable(linkProbabilities(candidates_, *classifier_, classifier_->parameters(), stop), candidates_)) {}
 
 std::vector<Contour> TileBeliefs::contours(float threshold) const {
-  const LinkingInput input{.graph = candidates_.graph,
-                           .response = candidates_.response,
-                           .probabilities = probabilities_,
-                           .contrasts = candidates_.contrasts,
-                           .markings = candidates_.markings,
-                           .drawn = candidates_.drawn};
-  std::vector<Contour> result = linkContours(input, threshold, kTolerance);
+  std::vector<Contour> result = contoursOf(candidates_, probabilities_, threshold);
   for (Contour& contour : result) {
     contour.points = transformed(std::move(contour.points), scale(), tile_.window.tl());
   }
@@ -115,27 +44,42 @@ std::vector<Contour> TileBeliefs::contours(float threshold) const {
 }
 
 std::vector<TileBeliefs::Doubt> TileBeliefs::doubts() const {
-  // A stroke settles one piece of a curve, so the best piece is the one with the most entropy.
-  std::vector<Doubt> ofPieces(candidates_.pieces.size(), {.place = {}, .entropy = 0});
-  for (int link = 0; link < countOf(probabilities_); ++link) {
-    if (candidates_.markings[link] == Marking::None) {
-      Doubt& doubt = ofPieces[candidates_.pieceOf[link]];
-      const float entropy =
-          static_cast<float>(candidates_.graph.links[link].length) * binaryEntropy(probabilities_[link]);
-      const Point place = candidates_.graph.pointsOf(link).front() * scale() + Point(tile_.window.tl());
-      doubt.entropy += entropy;
-      doubt.place += (place - doubt.place) * (entropy / std::max(doubt.entropy, 1e-6F));
+  // A stroke settles one stretch of a curve, so the best is the one with the most entropy. A curve's links are mostly
+  // in order.
+  std::vector<Doubt> doubts;
+  for (int link = 0, first = 0; link < countOf(probabilities_); ++link) {
+    if (link == 0 || candidates_.links[link].curve != candidates_.links[first].curve ||
+        (link - first) * RidgeGraph::kLinkLength >= kPieceLength) {
+      first = link;
+      doubts.push_back({.place = {}, .entropy = 0});
+    }
+    Doubt& doubt = doubts.back();
+    const float entropy =
+        static_cast<float>(candidates_.graph.links[link].length) * binaryEntropy(probabilities_[link]);
+    const Point place = candidates_.graph.pointsOf(link).front() * scale() + Point(tile_.window.tl());
+    doubt.entropy += entropy;
+    doubt.place += (place - doubt.place) * (entropy / std::max(doubt.entropy, 1e-6F));
+  }
+  std::erase_if(
+      doubts, [this](const Doubt& doubt) { return doubt.entropy == 0 || !tile_.core.contains(pixelAt(doubt.place)); });
+  return doubts;
+}
+
+cv::Mat1b TileBeliefs::pictureOf(std::span<const float> ofLinks) const {
+  cv::Mat1b picture(candidates_.heights.size(), 0);
+  for (int link = 0; link < countOf(ofLinks); ++link) {
+    for (const Point point : candidates_.graph.pointsOf(link)) {
+      uchar& pixel = picture(pixelIn(point, picture.size()));
+      pixel = std::max(pixel, cv::saturate_cast<uchar>(255 * ofLinks[link]));
     }
   }
-  std::erase_if(ofPieces, [this](const Doubt& doubt) {
-    return doubt.entropy == 0 || !tile_.core.contains(pixelAt(doubt.place));
-  });
-  return ofPieces;
+  cv::dilate(picture, picture, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
+  return picture;
 }
 
 cv::Mat1b TileBeliefs::guide() const {
   cv::Mat1b heights;
-  candidates_.response.convertTo(heights, CV_8U, 150);
+  candidates_.heights.convertTo(heights, CV_8U, 150);
   const cv::Mat1b plain = heights.clone();
   for (int link = 0; link < countOf(probabilities_); ++link) {
     // In proportion across the ridge, so that its crest stays where it is.
@@ -151,33 +95,31 @@ cv::Mat1b TileBeliefs::guide() const {
 }
 
 TileMaps TileBeliefs::maps(bool withSweeps, const std::stop_token& stop) const {
-  std::vector<Grids> sweeps;
-  const Grids grids = infer(withSweeps ? &sweeps : nullptr, stop);
-  const cv::Size size = candidates_.response.size();
+  std::vector<float> entropies(probabilities_.size());
+  std::ranges::transform(probabilities_, entropies.begin(), binaryEntropy);
   TileMaps maps{.core = tile_.core,
-                .place = {tile_.window.tl(), cv::Size2d(size) * scale()},
+                .place = {tile_.window.tl(), cv::Size2d(candidates_.heights.size()) * scale()},
                 .guide = guide(),
-                .probability = pictureOf(grids, lesson_->dictionary, size, addProbabilities),
-                .uncertainty = pictureOf(grids, lesson_->dictionary, size, addEntropies),
-                .sweeps = {}};
-  for (const Grids& sweep : sweeps) {
-    throwIfStopped(stop);
-    maps.sweeps.push_back(pictureOf(sweep, lesson_->dictionary, size, addProbabilities));
+                .probability = pictureOf(probabilities_),
+                .uncertainty = pictureOf(entropies)};
+  if (withSweeps) {
+    std::ignore = linkProbabilities(candidates_, *classifier_, classifier_->parameters(), stop,
+                                    [&](std::span<const float> soFar) { maps.sweeps.push_back(pictureOf(soFar)); });
+    maps.sweeps.push_back(maps.probability);
   }
   return maps;
 }
 
-void TileBeliefs::paint(cv::Mat1b& plane, bool thinned, const std::stop_token& stop) const {
+void TileBeliefs::paint(cv::Mat1b& plane) const {
+  const RidgeGraph& graph = candidates_.graph;
   cv::Mat1b own(tile_.window.size(), 0);
-  if (!thinned) {
-    cv::resize(maps(false, stop).probability, own, {}, scale(), scale());
-  }
-  for (int link = 0; link < countOf(probabilities_) && thinned; ++link) {
-    const std::span<const Point> points = candidates_.graph.pointsOf(link);
-    const Marking marking = candidates_.markings[link];
-    const float probability = marking == Marking::None ? probabilities_[link] : marking == Marking::Edge ? 1 : 0;
-    for (const cv::Point pixel : pixelsUnder(transformed({points.begin(), points.end()}, scale()), own.size())) {
-      own(pixel) = std::max(own(pixel), cv::saturate_cast<uchar>(255 * probability));
+  for (const Strand& strand : strandsOf(graph, probabilities_)) {
+    const Polyline line = transformed(refinedOn(candidates_.heights, graph.pointsAlong(strand)), scale());
+    for (auto first = line.begin(); const Arc arc : strand) {
+      const auto last = first + graph.links[arc.link].length;
+      for (const cv::Point pixel : pixelsUnder({std::exchange(first, last), last + 1}, own.size())) {
+        own(pixel) = std::max(own(pixel), cv::saturate_cast<uchar>(255 * probabilities_[arc.link]));
+      }
     }
   }
   cv::Mat core = plane(tile_.core);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "engine/contours/linking.h"
-#include "engine/inference/field.h"
-#include "engine/pipeline/lesson.h"
+#include "engine/graph/linking.h"
+#include "engine/learning/candidates.h"
 #include "engine/pipeline/result.h"
 
 namespace limn {
 
-// Belief propagation over one tile, conditioned on the marks in it.
+// One tile's candidates with their probabilities, as curves and as pictures.
 class TileBeliefs {
  public:
   struct Doubt {
@@ -15,7 +14,7 @@ class TileBeliefs {
     float entropy;  // Bits times pixels, around the place.
   };
 
-  TileBeliefs(const Tile& tile, Candidates candidates, std::shared_ptr<const Lesson> lesson, Stages stages,
+  TileBeliefs(const Tile& tile, Candidates candidates, std::shared_ptr<const Classifier> classifier,
               const std::stop_token& stop);
 
   // In image coordinates. They may run on into the halo.
@@ -23,25 +22,25 @@ class TileBeliefs {
   [[nodiscard]] std::vector<Doubt> doubts() const;
   [[nodiscard]] TileMaps maps(bool withSweeps, const std::stop_token& stop) const;
 
-  // Raises the core's pixels in a plane of the whole image to their probability, with 255 for 1.
-  void paint(cv::Mat1b& plane, bool thinned, const std::stop_token& stop) const;
+  // Raises the core's pixels under the links, in a plane of the whole image, to their probability, with 255 for 1.
+  void paint(cv::Mat1b& plane) const;
 
  private:
-  // Two grids, half a cell apart, so that a cell's border is no special place.
-  using Grids = std::array<Field, 2>;
-
-  // If `sweeps` is given, it receives the beliefs before the first sweep and after each.
-  [[nodiscard]] Grids infer(std::vector<Grids>* sweeps, const std::stop_token& stop) const;
-  [[nodiscard]] cv::Mat1f ratios() const;
+  [[nodiscard]] cv::Mat1b pictureOf(std::span<const float> ofLinks) const;
   [[nodiscard]] cv::Mat1b guide() const;
-  [[nodiscard]] double scale() const { return scaleOf(lesson_->focus.level); }
+  [[nodiscard]] double scale() const { return scaleOf(classifier_->detectors.level); }
 
   Tile tile_;
   Candidates candidates_;
-  std::shared_ptr<const Lesson> lesson_;
-  int sweepCount_;
-  std::vector<float> logOdds_;        // Of each link, before propagation.
-  std::vector<float> probabilities_;  // And after.
+  std::shared_ptr<const Classifier> classifier_;
+  std::vector<float> probabilities_;  // Of each link.
 };
+
+// Zero for the links that are never proposed, whatever is believed of them.
+[[nodiscard]] std::vector<float> proposable(std::vector<float> probabilities, const Candidates& candidates);
+
+// Of the links that are at least that likely, in the coordinates of the working level.
+[[nodiscard]] std::vector<Contour> contoursOf(const Candidates& candidates, std::span<const float> probabilities,
+                                              float threshold);
 
 }  // namespace limn

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "engine/pipeline/experience.h"
-#include "engine/pipeline/model.h"
-#include "engine/training/page.h"
+#include "engine/training/training_crop.h"
 
 namespace limn {
 
-// The detectors, mixtures, dictionary and bias that find the pages' edges best. There must be an edge.
-[[nodiscard]] Experience fittedTo(std::span<const Page> pages, const Model& model, const std::stop_token& stop);
+// The model that finds the crops' edges best. There must be an edge.
+[[nodiscard]] ClassModel fittedTo(std::span<const TrainingCrop> crops, const std::shared_ptr<const Backbone>& backbone,
+                                  const std::stop_token& stop);
 
 }  // namespace limn

@@ -2,19 +2,18 @@
 
 #include <map>
 
-#include "engine/pipeline/experience.h"
 #include "engine/pipeline/snapshot.h"
-#include "engine/training/page.h"
+#include "engine/training/training_crop.h"
 
 namespace limn {
 
 // Learns from annotated images, given one at a time.
 class Trainer {
  public:
-  // The responses of finished images are held to the end, at about 50 bytes a pixel.
+  // The responses of finished images are held to the end, at about 60 bytes a pixel.
   static constexpr double kMostPixels = 24e6;
 
-  explicit Trainer(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
+  explicit Trainer(std::shared_ptr<const Backbone> backbone) : backbone_(std::move(backbone)) {}
 
   // Each snapshot is one person's marks on the same image. If they are finished, whatever is unmarked is no edge.
   void addFinished(std::span<const Snapshot> people, const std::stop_token& stop = {});
@@ -22,18 +21,18 @@ class Trainer {
 
   [[nodiscard]] double fullness() const { return pixels_ / kMostPixels; }
   [[nodiscard]] bool isFull() const { return fullness() >= 1; }
-  [[nodiscard]] Knowledge finish(const std::stop_token& stop = {}) const;
+  [[nodiscard]] Model finish(const std::stop_token& stop = {}) const;
 
  private:
-  struct Sheet {
-    Page blank;
+  struct Annotated {
+    TrainingCrop blank;
     std::map<std::string, std::vector<Polyline>> edges{};  // By class.
   };
 
-  std::shared_ptr<const Model> model_;
-  std::vector<Sheet> sheets_;
+  std::shared_ptr<const Backbone> backbone_;
+  std::vector<Annotated> annotated_;
   double pixels_ = 0;
-  std::vector<Knowledge> fromMarks_;
+  std::vector<Model> fromMarks_;
 };
 
 }  // namespace limn

@@ -8,7 +8,8 @@
 #include "app/batch/folder.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/json.h"
-#include "engine/contours/masks.h"
+#include "engine/graph/masks.h"
+#include "engine/learning/model.h"
 #include "tests/support/command.h"
 #include "tests/support/workspace.h"
 
@@ -80,7 +81,7 @@ TEST_F(Batches, AModelComesBackExactlyAndADamagedOrNewerOneIsRefused) {
   EXPECT_LT(good.size(), 100'000);
   for (const auto& [bytes, cause] : {std::pair(good.left(900), "damaged"),
                                      {QByteArray(good).replace("0.5", "0.6"), "damaged"},
-                                     {QByteArray(good).replace("\"version\":1", "\"version\":7"), "newer version"},
+                                     {QByteArray(good).replace("\"version\":2", "\"version\":7"), "newer version"},
                                      {"{}", "not a Limn model"}}) {
     write("waves.limnmodel", bytes);
     EXPECT_THAT(detect({"--model", model}).errors, HasSubstr(cause));
@@ -94,9 +95,25 @@ TEST_F(Batches, AModelOfVersionOneAndAnAnnotationOfVersionTwoOpenWhole) {
   for (const char* name : {"version1.limnmodel", "version2.limn.json"}) {
     ASSERT_TRUE(QFile::copy(QString(LIMN_ROOT "/tests/app/") + name, path(name)));
   }
-  EXPECT_EQ(modelText(readModel(path("version1.limnmodel"))), contentsOf(path("version1.limnmodel")));
+  const SavedModel migrated = readModel(path("version1.limnmodel"));
+  const QJsonObject saved = JsonFile(path("version1.limnmodel")).root()["learned"]["classes"].toObject();
+  ASSERT_EQ(std::ssize(migrated.knowledge->classes), saved.size());
+  for (const auto& [label, own] : migrated.knowledge->classes) {
+    const QJsonValue old = saved[QString::fromStdString(label)];
+    EXPECT_FLOAT_EQ(own.bias, old["bias"].toDouble());
+    for (int i = 0; i < std::ssize(own.detectors.weights); ++i) {
+      EXPECT_FLOAT_EQ(own.detectors.weights[i], old["detectors"][i].toDouble());
+    }
+  }
+  writeModel(path("again.limnmodel"), migrated);
+  EXPECT_EQ(readModel(path("again.limnmodel")), migrated);
+
   const QString file = path("version2.limn.json");
-  EXPECT_EQ(annotationText(file, readAnnotation(file)), contentsOf(file));
+  const Annotation annotation = readAnnotation(file);
+  const auto featuresIn = [](const QByteArray& text) { return text.mid(text.indexOf('\n')); };
+  EXPECT_EQ(featuresIn(annotationText(file, annotation)), featuresIn(contentsOf(file)));
+  write("version3.limn.json", annotationText(file, annotation));
+  EXPECT_EQ(readAnnotation(path("version3.limn.json")), annotation);
 }
 
 TEST_F(Batches, OneBadFileIsReportedAndTheRestGoOn) {

@@ -5,7 +5,7 @@
 #include <QRegularExpression>
 #include <opencv2/core.hpp>
 
-#include "engine/contours/masks.h"
+#include "engine/graph/masks.h"
 #include "tests/support/exchange_fixture.h"
 
 namespace limn {

@@ -2,6 +2,8 @@
 #include <QtEndian>
 #include <opencv2/core.hpp>
 
+#include "app/formats/annotation_file.h"
+#include "app/formats/answers.h"
 #include "app/images/image_file.h"
 #include "tests/support/tiffs.h"
 #include "tests/support/workspace.h"
@@ -85,6 +87,28 @@ TEST_F(ImageFormats, ExifOrientationIsAppliedWhereverItIsKept) {
       const cv::Mat found = pixelsIn(write("a", bytes));
       ASSERT_EQ(found.size(), expected.size()) << format << tag;
       EXPECT_EQ(cv::norm(found, expected), 0) << format << tag;
+    }
+  }
+}
+
+TEST_F(ImageFormats, AnAnnotationFromBeforeOrientationWasAppliedStaysOnItsPixels) {
+  const cv::Mat stored = pixelsIn(write("a", encoded("png")));
+  const Annotation old{.imagePath = path("a"),
+                       .imageSize = stored.size(),
+                       .curves = {{.id = 1, .state = CurveState::Accepted, .points = {{2.5, 3.5}, {20.5, 9.5}}}}};
+  const QString file = path("a.limn.json");
+  for (int tag = 1; tag <= 8; ++tag) {
+    const std::shared_ptr<const ImageFile> turned =
+        openImage(write("a", encoded("png").insert(33, pngChunk("eXIf" + exifWith(tag)))));
+    write("a.limn.json", annotationText(file, old).replace("\"version\":3", "\"version\":2"));
+    cv::Mat1b marked(stored.size(), 0);
+    marked(3, 2) = 1;
+    const cv::Mat1b expected = Orientation::ofTag(tag).turnedUpright(marked);
+    for (const char* pass : {"as it was", "saved again"}) {
+      const Annotation fitted = fittedTo(*turned, readAnnotation(file), file);
+      ASSERT_EQ(fitted.imageSize, expected.size());
+      EXPECT_EQ(expected(pixelAt(fitted.curves.at(0).points.front())), 1) << tag << ' ' << pass;
+      write("a.limn.json", annotationText(file, fitted));
     }
   }
 }

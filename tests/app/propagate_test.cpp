@@ -2,8 +2,9 @@
 #include <opencv2/core.hpp>
 
 #include "app/formats/annotation_file.h"
+#include "app/formats/answers.h"
 #include "app/formats/geojson.h"
-#include "engine/contours/masks.h"
+#include "engine/graph/masks.h"
 #include "tests/support/command.h"
 #include "tests/support/workspace.h"
 
@@ -53,6 +54,32 @@ TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
   });
   ASSERT_EQ(written.size(), curves.size());
   EXPECT_EQ(written.back().points, curves.back().points);
+}
+
+TEST_F(Propagate, ThresholdingTheProbabilityMapGivesTheCurves) {
+  for (const double sensitivity : {0.2, 0.5, 0.9}) {
+    const QString setting = QString::number(sensitivity);
+    ASSERT_EQ(propagate("mask.png", {"--sensitivity", setting}).code, 0);
+    ASSERT_EQ(propagate("map.png", {"--sensitivity", setting, "--format", "probability"}).code, 0);
+    QImage mask(path("mask.png"));
+    QImage map(path("map.png"));
+    EXPECT_EQ(cv::norm(viewOf(mask, CV_8UC1), viewOf(map, CV_8UC1) >= 255 * (1 - sensitivity)), 0) << sensitivity;
+  }
+}
+
+TEST_F(Propagate, AnAnnotationFromAnotherNetworkOpensWholeAndIsLearnedAgain) {
+  ASSERT_EQ(propagate("first.limn.json").code, 0);
+  const Annotation first = readAnnotation(path("first.limn.json"));
+  ASSERT_FALSE(taughtBy(first).empty());
+  const QString file = write(
+      "other.limn.json",
+      contentsOf(path("first.limn.json")).replace("\"network\":\"", "\"network\":\"x").replace("dark-line", "crack"));
+  Annotation other = readAnnotation(file);
+  EXPECT_EQ(other.curves, first.curves);
+  EXPECT_TRUE(taughtBy(other).empty());
+  Pipeline pipeline;
+  catchUp(other, *openImage(image), {.slices = {}, .detail = Detail::Learning}, pipeline);
+  EXPECT_EQ(other, first);
 }
 
 TEST_F(Propagate, ASavedAnnotationGivesTheSameResultAgain) {

@@ -6,7 +6,7 @@
 
 #include "app/batch/folder.h"
 #include "app/formats/annotation_file.h"
-#include "engine/contours/masks.h"
+#include "engine/graph/masks.h"
 #include "tests/support/command.h"
 #include "tests/support/workspace.h"
 
@@ -32,7 +32,7 @@ class Truth : public Workspace {
   }
 
   // Limn reads images by their content, so all but JPEGs can be PNGs.
-  void save(const QString& name, cv::Mat1b plane) const {
+  void save(const QString& name, const cv::Mat1b& plane) const {
     viewOf(plane, QImage::Format_Grayscale8).save(path(name), name.endsWith(".jpg") ? "jpg" : "png");
   }
 

@@ -12,13 +12,13 @@
 #include "app/images/samples.h"
 #include "engine/core/numbers.h"
 #include "engine/core/tiling.h"
-#include "engine/pipeline/experience.h"
+#include "engine/learning/model.h"
 #include "tests/support/tiffs.h"
 
 namespace limn {
 namespace {
 
-constexpr int kStrokeLength = 60;
+constexpr int kLongestStroke = 60;
 constexpr int kLongestPattern = 2048;
 
 const cv::Mat& pattern() {
@@ -37,15 +37,15 @@ const std::vector<Polyline>& courses() {
     cv::copyMakeBorder(pattern(), corner, 0, kLongestPattern, 0, kLongestPattern, cv::BORDER_REFLECT);
     const auto pixels = std::make_shared<MemorySource>(corner({0, 0, kLongestPattern, kLongestPattern}));
     const ImageFile image({.path = {}, .size = pixels->size()}, pixels);
-    const std::vector<std::string> kinds = sharedModel(Preset::Default)->bank->kinds();
+    const std::vector<std::string> kinds = backboneOf(Preset::Default)->bank->kinds();
     std::vector<float> weights(kinds.size() * kBankLevels);
     weights.at(std::ranges::find(kinds, "wall") - kinds.begin()) = 1;
-    const Knowledge walls{.classes = {{kDefaultLabel, {.worth = 1, .focus = {weights}, .bias = 1}}}};
+    const Model walls{.classes = {{kDefaultLabel, {.weight = 1, .detectors = {weights}, .bias = 1}}}};
     std::vector<Polyline> pieces;
     for (const Curve& curve :
          Pipeline().run(snapshotOf({.setup = {.model = SharedKnowledge(walls)}}, image, 0)).curves()) {
       const Polyline points = resampled(curve.points, 2);
-      forEachPiece(std::span(points), kStrokeLength / 2,
+      forEachPiece(std::span(points), kLongestStroke / 2,
                    [&pieces](std::span<const Point> piece) { pieces.emplace_back(piece.begin(), piece.end()); });
     }
     std::ranges::sort(pieces, {}, [](const Polyline& piece) {

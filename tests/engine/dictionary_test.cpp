@@ -4,7 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "engine/core/numbers.h"
-#include "engine/dictionary/affinity.h"
+#include "engine/learning/paper/affinity.h"
 #include "tests/support/scenes.h"
 
 namespace limn {
@@ -35,7 +35,8 @@ int directedChamfer(const Pixels& from, const Pixels& to) {
   return sum;
 }
 
-double affinityByDefinition(const Dictionary& dictionary, int first, int second, bool across, double sigmaSquared) {
+double affinityByDefinition(const ShapeDictionary& dictionary, int first, int second, bool across,
+                            double sigmaSquared) {
   const int side = dictionary.cellSize();
   const cv::Rect front(0, 0, across ? side / 2 : side, across ? side : side / 2);
   const cv::Rect back = front + (across ? cv::Point(side / 2, 0) : cv::Point(0, side / 2));
@@ -57,7 +58,7 @@ double affinityByDefinition(const Dictionary& dictionary, int first, int second,
   return joint / (ofFirst * ofSecond);
 }
 
-int straightPatch(const Dictionary& dictionary, int offset, bool horizontal) {
+int straightPatch(const ShapeDictionary& dictionary, int offset, bool horizontal) {
   Patch patch;
   for (int i = 0; i < dictionary.cellSize(); ++i) {
     patch.push_back(
@@ -67,7 +68,7 @@ int straightPatch(const Dictionary& dictionary, int offset, bool horizontal) {
 }
 
 TEST(Affinity, MatchesItsDefinition) {
-  const Dictionary dictionary = builtInDictionary(6);
+  const ShapeDictionary dictionary = builtInDictionary(6);
   const Affinity affinity = affinityOf(dictionary, 2.5F);
   cv::RNG random(5);
   for (int trial = 0; trial < 60; ++trial) {
@@ -81,7 +82,7 @@ TEST(Affinity, MatchesItsDefinition) {
 
 TEST(Affinity, PrefersACurveThatGoesOnAtAnyCellSize) {
   for (const int side : {4, 6, 8, 20}) {
-    const Dictionary dictionary = builtInDictionary(side);
+    const ShapeDictionary dictionary = builtInDictionary(side);
     const Affinity affinity = affinityOf(dictionary, 0.3F * static_cast<float>(side));
     const int line = straightPatch(dictionary, side / 2, true);
     EXPECT_GT(affinity.across(line, line), 20 * affinity.across(line, 0)) << side;
@@ -89,11 +90,11 @@ TEST(Affinity, PrefersACurveThatGoesOnAtAnyCellSize) {
   }
 }
 
-TEST(Dictionary, MarksReweighItsDirections) {
-  const Dictionary prior = builtInDictionary(6);
+TEST(ShapeDictionary, MarksReweighItsDirections) {
+  const ShapeDictionary prior = builtInDictionary(6);
   const std::vector<Polyline> horizontal{{{0, 50.5}, {200, 50.5}}};
   const std::vector<Polyline> vertical{{{50.5, 0}, {50.5, 200}}};
-  const Dictionary learned = rebuilt(prior, horizontal, vertical);
+  const ShapeDictionary learned = rebuilt(prior, horizontal, vertical);
   const int wanted = straightPatch(prior, 2, true);
   const int unwanted = straightPatch(prior, 2, false);
   EXPECT_GT(learned.weights[wanted], 2 * prior.weights[wanted]);
@@ -101,8 +102,8 @@ TEST(Dictionary, MarksReweighItsDirections) {
   EXPECT_NEAR(std::accumulate(learned.weights.begin(), learned.weights.end(), 0.0), 1, 1e-4);
 }
 
-TEST(Dictionary, GainsPatchesFromAnUnusualMark) {
-  const Dictionary prior = builtInDictionary(8);
+TEST(ShapeDictionary, GainsPatchesFromAnUnusualMark) {
+  const ShapeDictionary prior = builtInDictionary(8);
   EXPECT_GT(rebuilt(prior, std::vector<Polyline>{wave(0, 200, 50, 3.5, 6)}, {}).patches.size(), prior.patches.size());
 }
 

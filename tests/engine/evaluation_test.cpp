@@ -4,12 +4,12 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "engine/contours/thinning.h"
 #include "engine/core/error.h"
 #include "engine/core/numbers.h"
 #include "engine/evaluation/chamfer.h"
 #include "engine/evaluation/matching.h"
 #include "engine/evaluation/score.h"
+#include "engine/graph/thinning.h"
 
 namespace limn {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/core/stop.h"
 #include "engine/features/classical.h"
 #include "engine/kernels/rows.h"
-#include "engine/pipeline/model.h"
+#include "engine/learning/backbone.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/scenes.h"
 
@@ -23,10 +23,12 @@ double largestDifference(const cv::Mat& a, const cv::Mat& b) { return cv::norm(a
 
 cv::Mat outputOf(std::vector<Layer> layers, const cv::Mat& image, Shape shape) {
   cv::Mat output(shape.size, CV_32FC(shape.depth));
-  forward(
-      {.layers = std::move(layers), .metadata = {}}, {image.size(), image.channels()},
-      [&](int y, std::span<float> row) { std::copy_n(image.ptr<float>(y), row.size(), row.begin()); },
-      [&](int y, std::span<const float> row) { std::ranges::copy(row, output.ptr<float>(y)); });
+  const NetworkInput input{{image.size(), image.channels()}, [&](int y, std::span<float> row) {
+                             std::copy_n(image.ptr<float>(y), row.size(), row.begin());
+                           }};
+  const RowWriter write = [&](int y, std::span<const float> row) { std::ranges::copy(row, output.ptr<float>(y)); };
+  const int last = countOf(layers);
+  forward({.layers = std::move(layers), .outputs = {last}, .metadata = {}}, {&input, 1}, {&write, 1});
   return output;
 }
 
@@ -96,16 +98,40 @@ TEST(Network, PoolsEnlargesAndMergesLikeOpenCv) {
   });
 }
 
+TEST(Network, TakesAndGivesMapsOfTwoSizes) {
+  const std::array images{randomImage({12, 100}, 16), randomImage({6, 50}, 16)};
+  std::array outputs{images[0].clone(), images[1].clone()};
+  std::vector<NetworkInput> inputs;
+  std::vector<RowWriter> writers;
+  for (const int k : {0, 1}) {
+    inputs.push_back({{images.at(k).size(), 16}, [&, k](int y, std::span<float> row) {
+                        std::copy_n(images.at(k).ptr<float>(y), row.size(), row.begin());
+                      }});
+    writers.emplace_back(
+        [&, k](int y, std::span<const float> row) { std::ranges::copy(row, outputs.at(k).ptr<float>(y)); });
+  }
+  const std::vector<Layer> layers{
+      {Average{{2, 2, 0}}, {0}}, {MergeEnlarged{Merge::Add, 1}, {2, 1}}, {MergeEnlarged{Merge::Add, 2}, {0, 1}}};
+  forward({.inputCount = 2, .layers = layers, .outputs = {4, 3}, .metadata = {}}, inputs, writers);
+  for (const int k : {0, 1}) {
+    cv::Mat other;
+    cv::resize(images.at(1 - k), other, images.at(k).size(), 0, 0, k == 0 ? cv::INTER_LINEAR : cv::INTER_AREA);
+    cv::add(other, images.at(k), other);
+    EXPECT_LT(largestDifference(outputs.at(k), other), 1e-5) << k;
+  }
+}
+
 TEST(Network, StopsWithinARow) {
   std::stop_source source;
   int written = 0;
   const auto read = [](int /*y*/, std::span<float> row) { std::ranges::fill(row, 0); };
-  const auto write = [&](int /*y*/, std::span<const float> /*row*/) {
+  const RowWriter write = [&](int /*y*/, std::span<const float> /*row*/) {
     ++written;
     source.request_stop();
   };
-  const Network network{.layers = {{Average{}, {0}}}, .metadata = {}};
-  EXPECT_THROW(forward(network, {{8, 100}, 16}, read, write, source.get_token()), Stopped);
+  const Network network{.layers = {{Average{}, {0}}}, .outputs = {1}, .metadata = {}};
+  const NetworkInput input{{{8, 100}, 16}, read};
+  EXPECT_THROW(forward(network, {&input, 1}, {&write, 1}, source.get_token()), Stopped);
   EXPECT_EQ(written, 1);
 }
 
@@ -127,21 +153,21 @@ TEST(Bank, TellsDarkLinesFromBrightOnesOnEveryInstructionSet) {
       Drawing({90, 70}).line({{0, 20.5}, {90, 20.5}}, -60).line({{0, 50.5}, {90, 50.5}}, 60).noise(3);
   cv::Mat3f rgb;
   cv::cvtColor(cv::Mat(drawing.pixels() / 255), rgb, cv::COLOR_GRAY2RGB);
-  const Bank& bank = *testModel()->bank;
+  const Bank& bank = *testBackbone()->bank;
   ASSERT_THAT(bank.kinds(), testing::ElementsAre("object", "step", "wall", "dark-line", "bright-line"));
-  const std::vector<cv::Mat1w> first = bank.respond(rgb, {});
+  const std::vector<cv::Mat1w> first = bank.encode({rgb}, {}).detectors;
   EXPECT_GT(first[3](20, 45), 0.8 * kCertain);
   EXPECT_LT(first[3](50, 45), 0.1 * kCertain);
   EXPECT_GT(first[4](50, 45), 0.8 * kCertain);
-  onEveryInstructionSet([&] { EXPECT_LE(largestDifference(bank.respond(rgb, {})[3], first[3]), 4); });
+  onEveryInstructionSet([&] { EXPECT_LE(largestDifference(bank.encode({rgb}, {}).detectors[3], first[3]), 4); });
 }
 
 TEST(Bank, AnswersAlikeOnAnyNumberOfThreads) {
   const cv::Mat3f rgb = randomImage({700, 650}, 3);
-  const std::vector<cv::Mat1w> shared = testModel()->bank->respond(rgb, {});
+  const std::vector<cv::Mat1w> shared = testBackbone()->bank->encode({rgb}, {}).detectors;
   const int threads = cv::getNumThreads();
   cv::setNumThreads(1);
-  const std::vector<cv::Mat1w> alone = testModel()->bank->respond(rgb, {});
+  const std::vector<cv::Mat1w> alone = testBackbone()->bank->encode({rgb}, {}).detectors;
   cv::setNumThreads(threads);
   for (size_t kind = 0; kind < shared.size(); ++kind) {
     EXPECT_EQ(largestDifference(shared[kind], alone[kind]), 0);

@@ -1,7 +1,8 @@
 // How decisions, classes and areas bear on the proposals.
 #include <gmock/gmock.h>
 
-#include "engine/pipeline/lesson.h"
+#include <opencv2/core.hpp>
+
 #include "tests/support/scenes.h"
 
 namespace limn {
@@ -101,18 +102,18 @@ TEST_F(Decisions, AreasCutProposalsExactly) {
 }
 
 TEST_F(Decisions, WhatIsLeftUnmarkedInACheckedAreaCountsAsOffEdge) {
-  const float before = Pipeline().run(snapshot).lesson->likeness.offEdge.size();
   snapshot.areas = {{AreaKind::Checked, outlineOf({0, 55, 400, 40})}};
   const Result result = Pipeline().run(snapshot);
-  EXPECT_GT(result.lesson->likeness.offEdge.size(), before);
+  EXPECT_THAT(result.explanation->patches, testing::Contains(testing::Truly([this](const Explanation::Patch& patch) {
+                return !patch.isEdge && distanceTo(courses[1], patch.middle) < 2;
+              })));
   EXPECT_LT(coverage(result.curves(), courses[5]), coverage(result.curves(), courses[4]) + 0.02);
-  const auto meanProbability = [this](const Polyline& course) {
-    snapshot.settings.sensitivity = 0.95;
-    return std::ranges::max(proposals(), {}, [&](const Curve& curve) { return coverage({curve}, course); }).probability;
+  const auto probabilityOnAStrongWave = [this] {
+    return Pipeline().probabilityMap(snapshot)(cv::Rect(200, 240, 1, 30));
   };
-  const float checked = meanProbability(courses[5]);
+  const double checked = cv::norm(probabilityOnAStrongWave(), cv::NORM_INF);
   snapshot.areas = {};
-  EXPECT_LT(checked, meanProbability(courses[5]) - 0.02);
+  EXPECT_LT(checked, cv::norm(probabilityOnAStrongWave(), cv::NORM_INF) - 5);
 }
 
 }  // namespace

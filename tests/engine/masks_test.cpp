@@ -1,4 +1,4 @@
-#include "engine/contours/masks.h"
+#include "engine/graph/masks.h"
 
 #include <gmock/gmock.h>
 

@@ -4,9 +4,9 @@
 #include <numbers>
 #include <opencv2/core.hpp>
 
-#include "engine/contours/masks.h"
 #include "engine/core/stop.h"
-#include "engine/pipeline/lesson.h"
+#include "engine/graph/masks.h"
+#include "engine/learning/backbone.h"
 #include "tests/support/scenes.h"
 
 namespace limn {
@@ -67,28 +67,20 @@ TEST(Pipeline, TheStrokeSaysWhichKindOfEdgeIsMeant) {
   }
 }
 
-TEST(Pipeline, OtherMarksGiveOtherMixturesAnotherDictionaryAndOtherEdges) {
+TEST(Pipeline, OtherMarksGiveOtherEdges) {
   const std::vector<Polyline> courses = wavesAcross({400, 400});
   Drawing drawing({400, 400});
   for (size_t i = 0; i < courses.size(); ++i) {
     drawing.line(courses[i], i % 2 == 0 ? -25 : -80);
   }
   drawing.noise(3);
-  std::vector<Result> results;
   for (const int wanted : {0, 1}) {
-    const Result& result = results.emplace_back(Pipeline().run(drawing.snapshot(
-        {strokeAlong(courses[wanted], 50, 110), strokeAlong(courses[1 - wanted], 50, 110, MarkKind::NotEdge)})));
+    const Result result = Pipeline().run(drawing.snapshot(
+        {strokeAlong(courses[wanted], 50, 110), strokeAlong(courses[1 - wanted], 50, 110, MarkKind::NotEdge)}));
     EXPECT_GT(coverage(result.curves(), courses[4 + wanted]), 0.9);
     EXPECT_LT(coverage(result.curves(), courses[5 - wanted]), 0.1);
     EXPECT_LT(coverage(result.curves(), courses[1 - wanted]), 0.05);
   }
-  const int contrast = infoOf(Filter::Contrast).first;
-  const auto meanContrast = [&](const GaussianMixture& mixture) {
-    return (mixture.means.col(contrast) * mixture.weights).sum();
-  };
-  EXPECT_LT(meanContrast(results[0].lesson->likeness.onEdge), meanContrast(results[1].lesson->likeness.onEdge));
-  EXPECT_GT(meanContrast(results[0].lesson->likeness.offEdge), meanContrast(results[1].lesson->likeness.offEdge));
-  EXPECT_NE(results[0].lesson->dictionary.weights, results[1].lesson->dictionary.weights);
 }
 
 TEST(Pipeline, AMarkCarriesAlongAFaintCurve) {
@@ -199,19 +191,15 @@ TEST(Pipeline, TakesAnyRangeAndNumberOfChannels) {
     cv::Mat pixels;
     cv::merge(planes, pixels);
     const Snapshot snapshot{
-        .image = std::make_shared<MemorySource>(pixels), .model = testModel(), .marks = {firstWaveStroke()}};
+        .image = std::make_shared<MemorySource>(pixels), .backbone = testBackbone(), .marks = {firstWaveStroke()}};
     EXPECT_GT(coverage(curvesOf(snapshot), wavesAcross({200, 160})[2]), 0.95) << channels;
   }
 }
 
-TEST(Pipeline, TakesAnotherCellSizeAndThePapersTwoFilters) {
+TEST(Pipeline, ThePapersPresetLearnsFromAStroke) {
   Snapshot snapshot = darkWaves({200, 160}).snapshot({firstWaveStroke()});
-  snapshot.model =
-      std::make_shared<Model>(testModel()->bank, testModel()->kindCosts,
-                              std::vector{Filter::Laplacian, Filter::Gradient}, builtInDictionary(20), 8.0F);
-  const Result result = Pipeline().run(snapshot);
-  EXPECT_EQ(result.lesson->likeness.onEdge.means.cols(), 2);
-  EXPECT_GT(coverage(result.curves(), wavesAcross({200, 160})[2]), 0.9);
+  snapshot.backbone = std::make_shared<Backbone>(paperBackbone());
+  EXPECT_GT(coverage(curvesOf(snapshot), wavesAcross({200, 160})[2], 3), 0.9);
 }
 
 TEST(Pipeline, DegenerateInputsGiveWhatWasDrawnAndNoMore) {
@@ -243,13 +231,20 @@ TEST(Pipeline, OnePointOnAnEdgeIsEnough) {
   EXPECT_GT(coverage(curvesOf(darkWaves({200, 160}).snapshot({{.points = {courses[0][60]}}})), courses[2]), 0.9);
 }
 
-TEST(Pipeline, TheReplayEndsOnTheProbabilityMap) {
-  Snapshot snapshot = darkWaves({200, 160}).snapshot({firstWaveStroke()});
+TEST(Pipeline, TheReplaySpreadsFromTheStrokeAndEndsOnTheProbabilityMap) {
+  Snapshot snapshot = darkWaves({400, 300}).snapshot({firstWaveStroke()});
   snapshot.detail = Detail::Replay;
   const TileMaps maps = Pipeline().run(snapshot).maps.at(0);
-  ASSERT_GT(maps.sweeps.size(), 2);
+  const auto firstFrameAt = [&maps](Point place) {
+    return std::ranges::find_if(maps.sweeps, [&](const cv::Mat1b& frame) { return frame(pixelAt(place)) > 127; }) -
+           maps.sweeps.begin();
+  };
+  const std::vector<Polyline> courses = wavesAcross({400, 300});
+  EXPECT_EQ(firstFrameAt(courses[0][70]), 0);
+  EXPECT_LT(firstFrameAt(courses[0][150]), firstFrameAt(courses[0][350]));
+  EXPECT_LT(firstFrameAt(courses[0][150]), firstFrameAt(courses[5][350]));
+  EXPECT_LT(firstFrameAt(courses[5][350]), std::ssize(maps.sweeps) - 1);
   EXPECT_EQ(cv::norm(maps.sweeps.back(), maps.probability), 0);
-  EXPECT_GT(cv::norm(maps.sweeps.front(), maps.probability), 0);
 }
 
 }  // namespace

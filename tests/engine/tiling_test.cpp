@@ -114,7 +114,7 @@ TEST(NoData, ItsBorderIsNoEdge) {
   pixels(cv::Rect(100, 120, 120, 100)) = NAN;
   const std::vector<Curve> curves = Pipeline()
                                         .run({.image = std::make_shared<MemorySource>(pixels),
-                                              .model = testModel(),
+                                              .backbone = testBackbone(),
                                               .marks = {strokeAlong(course, 50, 110)}})
                                         .curves();
   EXPECT_GT(coverage(curves, course), 0.95);

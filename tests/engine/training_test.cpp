@@ -1,10 +1,9 @@
 // What one image teaches another.
 #include <gmock/gmock.h>
 
-#include <numeric>
 #include <opencv2/core.hpp>
 
-#include "engine/pipeline/lesson.h"
+#include "engine/learning/model.h"
 #include "engine/training/trainer.h"
 #include "tests/support/scenes.h"
 
@@ -24,12 +23,12 @@ class Learning : public testing::Test {
     return drawing.noise(3, seed + 1).snapshot(std::move(marks));
   }
 
-  [[nodiscard]] Knowledge trainedOn(const std::shared_ptr<const Model>& model, size_t first, size_t step) const {
+  [[nodiscard]] Model trainedOn(const std::shared_ptr<const Backbone>& backbone, size_t first, size_t step) const {
     std::vector<Mark> marks;
     for (size_t i = first; i < courses.size(); i += step) {
       marks.push_back({.points = courses[i], .exact = true});
     }
-    Trainer trainer(model);
+    Trainer trainer(backbone);
     trainer.addFinished(std::array{imageNumber(0, marks)});
     return trainer.finish();
   }
@@ -39,7 +38,7 @@ class Learning : public testing::Test {
 
 TEST_F(Learning, TwoStrokesCarryToAnImageWithNoneAndItsOwnOverruleThem) {
   Snapshot next = imageNumber(1);
-  next.knowledge =
+  next.model =
       Pipeline()
           .run(imageNumber(0, {strokeAlong(courses[0], 50, 110), strokeAlong(courses[1], 50, 110, MarkKind::NotEdge)}))
           .taught;
@@ -58,13 +57,13 @@ TEST_F(Learning, TwoStrokesCarryToAnImageWithNoneAndItsOwnOverruleThem) {
 
 TEST_F(Learning, AnImageWithNoEdgesStaysEmpty) {
   Snapshot blank = Drawing(kSize).noise(3).snapshot();
-  blank.knowledge = std::make_shared<Knowledge>(trainedOn(testModel(), 0, 1));
+  blank.model = std::make_shared<Model>(trainedOn(testBackbone(), 0, 1));
   EXPECT_LT(totalLength(Pipeline().run(blank).curves()), 100);
 }
 
 TEST_F(Learning, TrainingFindsOnlyTheKindThatWasDrawn) {
   Snapshot next = imageNumber(1);
-  next.knowledge = std::make_shared<Knowledge>(trainedOn(testModel(), 0, 2));
+  next.model = std::make_shared<Model>(trainedOn(testBackbone(), 0, 2));
   const std::vector<Curve> curves = Pipeline().run(next).curves();
   EXPECT_GT(coverage(curves, courses[5]), 0.8);
   EXPECT_LT(coverage(curves, courses[4]), 0.1);
@@ -72,34 +71,47 @@ TEST_F(Learning, TrainingFindsOnlyTheKindThatWasDrawn) {
 
 TEST_F(Learning, ThePapersPresetHasTwoFiltersLargeCellsAndEquallyLikelyPatches) {
   Snapshot next = imageNumber(1);
-  next.model = std::make_shared<Model>(paperModel());
-  next.knowledge = std::make_shared<Knowledge>(trainedOn(next.model, 1, 2));
+  next.backbone = std::make_shared<Backbone>(paperBackbone());
+  next.model = std::make_shared<Model>(trainedOn(next.backbone, 1, 2));
   const Result result = Pipeline().run(next);
-  EXPECT_THAT(result.lesson->kinds, testing::ElementsAre("gradient", "laplacian"));
-  EXPECT_EQ(result.lesson->trained.onEdge.means.cols(), 2);
-  EXPECT_EQ(result.lesson->dictionary.cellSize(), 20);
-  EXPECT_THAT(result.lesson->dictionary.weights, testing::Each(result.lesson->dictionary.weights.back()));
+  const ClassModel& model = next.model->classes.at(kDefaultLabel);
+  EXPECT_THAT(next.backbone->bank->kinds(), testing::ElementsAre("gradient", "laplacian"));
+  EXPECT_EQ(model.traits.traitCount(), 2);
+  EXPECT_EQ(model.shapes->dictionary.cellSize(), 20);
+  EXPECT_THAT(model.shapes->dictionary.weights, testing::Each(model.shapes->dictionary.weights.back()));
   // The gradient finds a line by its flank, which training takes to be right within 3 px.
   EXPECT_GT(coverage(result.curves(), courses[4], 3), 0.6);
   EXPECT_LT(coverage(result.curves(), courses[5], 3), 0.1);
 }
 
-TEST(Experience, ThinningKeepsEachKindsWorth) {
-  cv::RNG random(5);
-  std::vector<Exemplar> exemplars(500);
-  std::ranges::generate(exemplars, [&random] {
-    return Exemplar{random.uniform(0, 5) > 0, random.uniform(0.1F, 2.0F)};
-  });
-  const auto worthOf = [](const std::vector<Exemplar>& some, bool isEdge) {
-    return std::accumulate(some.begin(), some.end(), 0.0F, [isEdge](float sum, const Exemplar& one) {
-      return sum + (one.isEdge == isEdge ? one.worth : 0);
-    });
-  };
-  const std::vector<Exemplar> kept = thinnedOut(exemplars);
-  EXPECT_LE(kept.size(), Experience::kMostExemplars);
-  for (const bool isEdge : {true, false}) {
-    EXPECT_NEAR(worthOf(kept, isEdge), worthOf(exemplars, isEdge), 0.01);
+TEST_F(Learning, ExamplesFromAnotherNetworkArePassedOver) {
+  Model model = trainedOn(testBackbone(), 0, 1);
+  ClassModel& own = model.classes.at(kDefaultLabel);
+  own.decoderShare = 1;
+  own.network = "another";
+  Snapshot next = imageNumber(1);
+  next.model = std::make_shared<Model>(model);
+  own.examples = {};
+  const std::vector<Curve> curves = Pipeline().run(next).curves();
+  next.model = std::make_shared<Model>(model);
+  EXPECT_EQ(curves, Pipeline().run(next).curves());
+  EXPECT_GT(coverage(curves, courses[4]), 0.9);
+}
+
+TEST(Examples, ThinningKeepsTheTrustedAndOneMoreDisplacesFew) {
+  std::vector<Example> examples;
+  examples.reserve(201);
+  for (int i = 0; i < 200; ++i) {
+    examples.push_back(
+        {.isEdge = i % 2 == 0, .trust = i < 20 ? 1 : 0.5F, .patches = {{.weight = 1, .places = {Point(i, 7)}}}});
   }
+  const std::vector<Example> kept = thinnedOut(examples, 30);
+  EXPECT_EQ(std::ranges::count(kept, true, &Example::isEdge), 30);
+  EXPECT_EQ(kept.size(), 60);
+  EXPECT_EQ(std::ranges::count(kept, 1, &Example::trust), 20);
+  examples.push_back({.trust = 0.5F, .patches = {{.weight = 1, .places = {Point(3, 3)}}}});
+  const std::vector<Example> next = thinnedOut(examples, 30);
+  EXPECT_GE(std::ranges::count_if(next, [&kept](const Example& one) { return std::ranges::count(kept, one) > 0; }), 59);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "engine/core/tiles.h"
-#include "engine/pipeline/model.h"
+#include "engine/learning/backbone.h"
 
 namespace limn {
 
@@ -49,16 +49,19 @@ Drawing& Drawing::noise(double deviation, int seed) {
 }
 
 Snapshot Drawing::snapshot(std::vector<Mark> marks) const {
-  return {.image = std::make_shared<MemorySource>(pixels_.clone()), .model = testModel(), .marks = std::move(marks)};
+  return {
+      .image = std::make_shared<MemorySource>(pixels_.clone()), .backbone = testBackbone(), .marks = std::move(marks)};
 }
 
-std::shared_ptr<const Model> testModel() {
-  static const auto kModel = [] {
-    std::ostringstream weights;
-    weights << std::ifstream(LIMN_ROOT "/resources/bank/bank.onnx", std::ios::binary).rdbuf();
-    return std::make_shared<const Model>(builtInModel(weights.str()));
-  }();
-  return kModel;
+std::shared_ptr<const Backbone> testBackbone() {
+  const auto read = [](const std::string& name) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(LIMN_ROOT "/resources/network/" + name, std::ios::binary).rdbuf();
+    return bytes.str();
+  };
+  static const auto kBackbone =
+      std::make_shared<const Backbone>(learnedBackbone(read("encoder.onnx"), read("decoder.onnx")));
+  return kBackbone;
 }
 
 Polyline wave(double left, double right, double y, double amplitude, double period) {

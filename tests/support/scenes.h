@@ -17,14 +17,14 @@ class Drawing {
   Drawing& noise(double deviation, int seed = 1);
 
   [[nodiscard]] const cv::Mat1f& pixels() const { return pixels_; }
-  // With the built-in model.
+  // With the built-in backbone.
   [[nodiscard]] Snapshot snapshot(std::vector<Mark> marks = {}) const;
 
  private:
   cv::Mat1f pixels_;
 };
 
-[[nodiscard]] std::shared_ptr<const Model> testModel();
+[[nodiscard]] std::shared_ptr<const Backbone> testBackbone();
 
 // Horizontal, at height y, with a sine wave on it.
 [[nodiscard]] Polyline wave(double left, double right, double y, double amplitude = 6, double period = 150);

@@ -23,6 +23,8 @@ class WindowFixture : public Workspace, public Driver {
     waitForProposals();
   }
 
+  [[nodiscard]] bool isFlashing() const { return canvas().changeFlash().isActive(); }
+
   // Has `act` use the next modal dialog of that type, once it is up.
   template <typename Dialog>
   void onNext(const std::function<void(Dialog&)>& act) {

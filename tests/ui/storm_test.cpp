@@ -98,7 +98,7 @@ class Storm : public WindowFixture, public testing::WithParamInterface<int> {
 
   // Time passes under the dialog before `act` closes it.
   void useDialog(const QString& keys, const std::function<void(QDialog&)>& act) {
-    onNext<QDialog>([this, act, linger = random.uniform(0, 60)](QDialog& dialog) {
+    onNext<QDialog>([act, linger = random.uniform(0, 60)](QDialog& dialog) {
       QTest::qWait(linger);
       act(dialog);
     });

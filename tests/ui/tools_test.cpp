@@ -158,6 +158,7 @@ TEST_F(Tools, CutJoinCloseAndLooseEnds) {
   use("V", {waves[2][50]});
   pressAndWait("Shift+J");
   EXPECT_TRUE(onWave(2).isClosed());
+  waitUntil([this] { return !isFlashing(); });
   const QImage unfilled = canvas().grab().toImage();
   pressAndWait("I");
   EXPECT_NE(canvas().grab().toImage(), unfilled);

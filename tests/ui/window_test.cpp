@@ -1,7 +1,6 @@
 #include <qpa/qwindowsysteminterface.h>
 
 #include <QMimeData>
-#include <QStatusBar>
 #include <QToolButton>
 #include <opencv2/core.hpp>
 
@@ -113,6 +112,7 @@ TEST_F(Window, ZoomsAtTheCursorAndPans) {
 TEST_F(Window, KeysHideTheCurvesAndShowTheMaps) {
   const QImage bare = canvas().grab().toImage();
   strokeWave(0);
+  waitUntil([this] { return !isFlashing(); });
   press("T");
   EXPECT_EQ(canvas().grab().toImage(), bare);
   press("T");
@@ -126,10 +126,6 @@ TEST_F(Window, KeysHideTheCurvesAndShowTheMaps) {
   press("U");
   settle();
   EXPECT_EQ(canvas().grab().toImage(), seen.front());
-  press("W");
-  waitUntil([this] { return window.statusBar()->currentMessage().startsWith("Sweep 1"); });
-  settle();
-  EXPECT_NE(canvas().grab().toImage(), seen.front());
 }
 
 TEST_F(Window, OpensADroppedImageAndSurvivesABadOne) {

@@ -22,6 +22,7 @@ Canvas::Canvas(QWidget* parent) : QWidget(parent) {
   setAttribute(Qt::WA_OpaquePaintEvent);
   setMinimumSize(240, 180);
   connect(&overlay_, &Overlay::changed, this, qOverload<>(&QWidget::update));
+  connect(&changeFlash_, &ChangeFlash::changed, this, qOverload<>(&QWidget::update));
 }
 
 void Canvas::setDocument(Document* document) {
@@ -29,6 +30,7 @@ void Canvas::setDocument(Document* document) {
   document_ = document;
   ringed_.reset();
   overlay_.setDocument(*document);
+  changeFlash_.setDocument(*document);
   connect(&document->picture(), &Picture::changed, this, qOverload<>(&QWidget::update));
   connect(document, &Document::sliceChanged, this, &Canvas::cancelTool);
   fit();
@@ -131,6 +133,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
   viewport_.pixelRatio = devicePixelRatioF();  // The window may have moved to another screen.
   drawPicture(painter, viewport_, document_->picture());
   if (!annotationsHidden_) {
+    changeFlash_.paint(painter);
     overlay_.paint(painter, viewport_);
   }
   Inker inker(painter, viewport_.toScreen(), viewport_.screen());

@@ -4,6 +4,7 @@
 #include <QSinglePointEvent>
 #include <QWidget>
 
+#include "ui/canvas/change_flash.h"
 #include "ui/canvas/overlay.h"
 #include "ui/tools/tool.h"
 
@@ -22,6 +23,7 @@ class Canvas : public QWidget {
   void setPenEraser(Tool* tool) { penEraser_ = tool; }
   void setAnnotationsHidden(bool hidden);
   [[nodiscard]] Overlay& overlay() { return overlay_; }
+  [[nodiscard]] ChangeFlash& changeFlash() { return changeFlash_; }
 
   [[nodiscard]] bool isUpToDate() const { return annotationsHidden_ || overlay_.shows(viewport_); }
 
@@ -76,6 +78,7 @@ class Canvas : public QWidget {
   Tool* pressedTool_ = nullptr;
   Overlay overlay_;
   Viewport viewport_;
+  ChangeFlash changeFlash_{viewport_};
   bool isFitted_ = false;  // Stays so through resizes, until the user moves the view.
   bool annotationsHidden_ = false;
   bool isSpaceHeld_ = false;

@@ -13,11 +13,13 @@
 namespace limn {
 namespace {
 
-// From a veil that dims the image, through `middle`, to `high`.
-QList<QRgb> ramp(QColor middle, QColor high) {
+// From a veil that dims the image, through `middle`, to `high`. The higher the `power`, the fainter the low values,
+// of which a dense net of unlikely curves has many.
+QList<QRgb> ramp(QColor middle, QColor high, double power) {
   const QColor low(10, 10, 25, 150);
   QList<QRgb> colours;
-  for (int value = 0; value < 256; ++value) {
+  for (int level = 0; level < 256; ++level) {
+    const int value = cvRound(255 * std::pow(level / 255.0, power));
     const auto [from, to] = value < 128 ? std::pair(low, middle) : std::pair(middle, high);
     const auto mix = [share = value % 128](int a, int b) { return a + (b - a) * share / 127; };
     colours << qRgba(mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue()),
@@ -26,10 +28,36 @@ QList<QRgb> ramp(QColor middle, QColor high) {
   return colours;
 }
 
+// The curves that the messages have just reached glow, so that the front shows where edges are unlikely too.
+cv::Mat1b withFront(const TileMaps& maps, int frame) {
+  constexpr int kGlow = 150;
+  const cv::Mat1b& beliefs = maps.sweeps[frame];
+  cv::Mat1b shown = beliefs.clone();
+  if (frame + 1 < countOf(maps.sweeps)) {
+    const cv::Mat1b isFaint = (beliefs > 0) & (beliefs < kGlow);
+    shown.setTo(kGlow, frame == 0 ? isFaint : cv::Mat1b(isFaint & (maps.sweeps[frame - 1] == 0)));
+  }
+  return shown;
+}
+
+// From nothing, through each of the tile's frames. A tile that has fewer than others waits at its last.
+cv::Mat1b replayed(const TileMaps& maps, double frames) {
+  const int next = cvFloor(frames);
+  if (next >= countOf(maps.sweeps)) {
+    return maps.probability;
+  }
+  const double share = frames - next;
+  cv::Mat1b blend;
+  cv::addWeighted(withFront(maps, std::max(next - 1, 0)), next > 0 ? 1 - share : 0, withFront(maps, next), share, 0,
+                  blend);
+  return blend;
+}
+
 void drawMap(QPainter& painter, const Viewport& viewport, const TileMaps& maps, MapChoice choice) {
   const bool isUncertainty = choice.kind == MapChoice::Kind::Uncertainty;
-  const bool isSweep = choice.kind == MapChoice::Kind::Sweep && choice.sweep < std::ssize(maps.sweeps);
-  const cv::Mat1b& plane = isSweep ? maps.sweeps[choice.sweep] : isUncertainty ? maps.uncertainty : maps.probability;
+  const cv::Mat1b plane = choice.kind == MapChoice::Kind::Replay ? replayed(maps, choice.frames)
+                          : isUncertainty                        ? maps.uncertainty
+                                                                 : maps.probability;
   // Far out, a ridge one pixel wide would fall between the screen's pixels.
   const int stride = cvRound(plane.cols / (maps.place.width * viewport.magnification()));
   cv::Mat1b widened;
@@ -37,8 +65,8 @@ void drawMap(QPainter& painter, const Viewport& viewport, const TileMaps& maps, 
     cv::dilate(plane, widened, cv::Mat1b::ones(stride, stride));
   }
   QImage raster = viewOf(stride > 1 ? widened : plane, QImage::Format_Indexed8);
-  raster.setColorTable(isUncertainty ? ramp({190, 60, 150, 190}, {255, 200, 120, 220})
-                                     : ramp({40, 170, 240}, {235, 255, 255}));
+  raster.setColorTable(isUncertainty ? ramp({190, 60, 150, 190}, {255, 200, 120, 220}, 4)
+                                     : ramp({40, 170, 240}, {235, 255, 255}, 1.6));
   painter.setClipRect(viewport.toScreen().mapRect(toQt(maps.core)));
   drawRaster(painter, viewport, raster, toQt(maps.place));
   painter.setClipping(false);
@@ -118,15 +146,23 @@ std::vector<const Polyline*> pointersTo(const std::vector<Polyline>& lines) {
   return pointers;
 }
 
+QImage blankFor(const Viewport& viewport) {
+  QImage picture((viewport.size * viewport.pixelRatio).toSize().expandedTo({1, 1}),
+                 QImage::Format_ARGB32_Premultiplied);
+  picture.setDevicePixelRatio(viewport.pixelRatio);
+  picture.fill(Qt::transparent);
+  return picture;
+}
+
+// Far out, lines of full width would hide the image.
+double thicknessFor(const Viewport& viewport) { return std::clamp(1.4 * std::sqrt(viewport.zoom), 0.4, 1.0); }
+
 }  // namespace
 
 QImage drawFrame(const Frame& frame) {
   const Viewport& viewport = frame.viewport;
   const Extras& extras = frame.extras;
-  QImage picture((viewport.size * viewport.pixelRatio).toSize().expandedTo({1, 1}),
-                 QImage::Format_ARGB32_Premultiplied);
-  picture.setDevicePixelRatio(viewport.pixelRatio);
-  picture.fill(Qt::transparent);
+  QImage picture = blankFor(viewport);
   const bool showsMap =
       extras.choice.kind != MapChoice::Kind::None && !extras.maps.empty() && !extras.maps.front().probability.empty();
   {
@@ -151,10 +187,11 @@ QImage drawFrame(const Frame& frame) {
   }
   CurvePainter lines(picture, viewport);
   lines.draw(selected, kSelectionInk);
-  // Far out, lines of full width would hide the image.
-  const double thickness = std::clamp(1.4 * std::sqrt(viewport.zoom), 0.4, 1.0);
-  if (!showsMap || extras.choice.kind == MapChoice::Kind::Uncertainty) {  // The proposals would cover the probability.
-    lines.draw(std::span(curves).first(curves.size() - kept.size()), frame.setup, thickness);
+  const double thickness = thicknessFor(viewport);
+  // A map runs along the proposals, which would cover it. With the uncertainty they stay as hairlines.
+  if (!showsMap || extras.choice.kind == MapChoice::Kind::Uncertainty) {
+    lines.draw(std::span(curves).first(curves.size() - kept.size()), frame.setup,
+               showsMap ? 0.65 * thickness : thickness);
   }
   if (extras.freshTiles) {
     QPainter painter(&picture);
@@ -165,6 +202,14 @@ QImage drawFrame(const Frame& frame) {
     lines.draw(pointersTo(extras.differences->extra), kExtraInk);
     lines.draw(pointersTo(extras.differences->missed), kMissedInk);
   }
+  return picture;
+}
+
+QImage drawChanges(const Viewport& viewport, const Changes& changes) {
+  QImage picture = blankFor(viewport);
+  CurvePainter lines(picture, viewport);
+  lines.draw(pointersTo(changes.added), kAddedInk, thicknessFor(viewport));
+  lines.draw(pointersTo(changes.removed), kRemovedInk, thicknessFor(viewport));
   return picture;
 }
 

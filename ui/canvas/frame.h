@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "app/document/changes.h"
 #include "app/document/document.h"
 #include "app/jobs/compare_job.h"
 #include "engine/measures/topology.h"
@@ -12,10 +13,10 @@ namespace limn {
 
 // Which of the engine's maps lies over the image.
 struct MapChoice {
-  enum class Kind { None, Probability, Uncertainty, Sweep };
+  enum class Kind { None, Probability, Uncertainty, Replay };
 
   Kind kind = Kind::None;
-  int sweep = 0;
+  double frames = 0;  // Of a replay: how many have been shown. A part of one is a blend.
 };
 
 // What is drawn besides the document's own curves and areas.
@@ -39,6 +40,7 @@ struct Frame {
 };
 
 [[nodiscard]] QImage drawFrame(const Frame& frame);
+[[nodiscard]] QImage drawChanges(const Viewport& viewport, const Changes& changes);
 
 void drawAreas(QPainter& painter, const Viewport& viewport, std::span<const Area> areas, int checkedOpacity);
 

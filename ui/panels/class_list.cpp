@@ -1,6 +1,7 @@
 #include "ui/panels/class_list.h"
 
 #include <QHeaderView>
+#include <QMenu>
 
 #include "app/document/edits.h"
 #include "engine/core/numbers.h"
@@ -8,13 +9,13 @@
 namespace limn {
 namespace {
 
-enum Column { Name, Shown, Locked };
+enum Column { Name, Shown, Locked, ItsForm };
 
 }  // namespace
 
-ClassList::ClassList() {
+ClassList::ClassList(QMenu& formMenu) {
   setAccessibleName(tr("Classes"));
-  setHeaderLabels({tr("Class"), tr("Show"), tr("Lock")});
+  setHeaderLabels({tr("Class"), tr("Show"), tr("Lock"), tr("Form")});
   setRootIsDecorated(false);
   header()->setStretchLastSection(false);
   header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -22,6 +23,11 @@ ClassList::ClassList() {
   connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
     if (item != nullptr) {
       document_->setCurrentClass(item->text(Name).toStdString());
+    }
+  });
+  connect(this, &QTreeWidget::clicked, this, [this, &formMenu](const QModelIndex& index) {
+    if (index.column() == ItsForm) {
+      formMenu.popup(viewport()->mapToGlobal(visualRect(index).bottomLeft()));
     }
   });
   connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
@@ -40,6 +46,12 @@ void ClassList::setDocument(Document& document) {
   refresh();
 }
 
+void ClassList::setForms(const ClassForms& forms) {
+  if (std::exchange(forms_, forms) != forms && document_) {
+    refresh();
+  }
+}
+
 // Items are reused, since this can run inside one's own signal.
 void ClassList::refresh() {
   const QSignalBlocker quiet(this);
@@ -53,6 +65,8 @@ void ClassList::refresh() {
     item->setData(Name, Qt::DecorationRole, classes[row].colour);
     item->setCheckState(Shown, classes[row].visible ? Qt::Checked : Qt::Unchecked);
     item->setCheckState(Locked, classes[row].locked ? Qt::Checked : Qt::Unchecked);
+    item->setText(ItsForm, formText(classes[row], forms_));
+    item->setToolTip(ItsForm, tr("Click to choose"));
     if (classes[row] == document_->currentClass()) {
       setCurrentItem(item);
     }

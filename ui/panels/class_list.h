@@ -4,23 +4,27 @@
 #include <QTreeWidget>
 
 #include "app/document/document.h"
+#include "ui/panels/form_text.h"
 
 namespace limn {
 
-// The classes: which is current, and which are shown or locked.
+// The classes: which is current, which are shown or locked, and their forms.
 class ClassList : public QTreeWidget {
   Q_OBJECT
 
  public:
-  ClassList();
+  // A click on a class's form opens `formMenu`, which acts on the current class.
+  explicit ClassList(QMenu& formMenu);
 
   void setDocument(Document& document);
-  [[nodiscard]] QSize sizeHint() const override { return {240, 130}; }
+  void setForms(const ClassForms& forms);
+  [[nodiscard]] QSize sizeHint() const override { return {300, 130}; }
 
  private:
   void refresh();
 
   QPointer<Document> document_;
+  ClassForms forms_;
 };
 
 }  // namespace limn

@@ -5,6 +5,7 @@ namespace limn {
 void Gesture::add(const Pointer& pointer) {
   last = pointer;
   isShifted |= pointer.modifiers.testFlag(Qt::ShiftModifier);
+  hereOnlyLead += pointer.asksForHereOnly() ? 1 : -1;
   const Point point = rounded({pointer.at}).front();
   if (path.empty() || path.back() != point) {
     path.push_back(point);
@@ -23,10 +24,11 @@ Polyline Gesture::outline() const {
 
 void GestureTool::paint(Inker& inker, const Document& document) const {
   if (const Polyline& path = gesture_.path; !path.empty()) {
-    inker.draw(shape_ == Shape::Path   ? path
-               : shape_ == Shape::Line ? Polyline{path.front(), path.back()}
-                                       : gesture_.outline(),
-               ink_.value_or(Ink{document.currentClass().colour, kEdgeInk.width}));
+    const Ink ink = ink_.value_or(Ink{document.currentClass().colour, kEdgeInk.width});
+    inker.draw(shape_ == Shape::Outline ? gesture_.outline()
+               : shape_ == Shape::Line  ? Polyline{path.front(), path.back()}
+                                        : path,
+               shape_ == Shape::Stroke ? inkFor(gesture_.teaching(), ink) : ink);
   }
 }
 

@@ -9,9 +9,12 @@ struct Gesture {
   Polyline path;
   Pointer last;
   bool isShifted = false;  // Shift was held at some time.
+  int hereOnlyLead = 0;    // The events that asked for here only, less those that did not.
 
   void add(const Pointer& pointer);
   [[nodiscard]] bool isClick() const { return lengthOf(path) < last.radius() / 2; }
+  // By most of the drag, so that a Ctrl+Z just before or after it does not count.
+  [[nodiscard]] Teaching teaching() const { return hereOnlyLead > 0 ? Teaching::None : Teaching::Full; }
   // Closed. A straight drag gives the box with that diagonal, and any other a lasso.
   [[nodiscard]] Polyline outline() const;
 };
@@ -19,7 +22,8 @@ struct Gesture {
 // A tool that only shows the drag, and acts when it ends.
 class GestureTool final : public Tool {
  public:
-  enum class Shape { Path, Outline, Line };
+  // A stroke is a path that may be for here only.
+  enum class Shape { Stroke, Path, Outline, Line };
   using Act = std::function<void(Document& document, const Gesture& gesture)>;
 
   // Without an ink it draws in the current class's.

@@ -2,15 +2,19 @@
 
 namespace limn {
 
+Ink inkFor(Teaching teaching, const Ink& usual) {
+  return teaching == Teaching::None ? Ink{usual.colour.lighter(150), usual.width, Qt::DashLine} : usual;
+}
+
 Ink inkOf(const Curve& curve, const Setup& setup) {
   if (!curve.isEdge()) {
-    return curve.stroke ? kNotEdgeInk : kRejectedInk;
+    return curve.stroke ? inkFor(curve.teaching, kNotEdgeInk) : kRejectedInk;
   }
   const QColor colour = setup.classNamed(curve.label)->colour;
   if (curve.state == CurveState::Proposed) {
     return setup.classes.size() == 1 ? kProposalInk : Ink{colour, 1.35};
   }
-  return {colour, curve.state == CurveState::Drawn ? kEdgeInk.width : 2.3};
+  return inkFor(curve.teaching, {colour, curve.state == CurveState::Drawn ? kEdgeInk.width : 2.3});
 }
 
 std::vector<std::pair<Ink, std::vector<const Polyline*>>> byInk(std::span<const CurvePtr> curves, const Setup& setup) {

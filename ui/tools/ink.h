@@ -24,9 +24,14 @@ inline constexpr Ink kHighlightInk{QColor(255, 255, 255), 3};
 inline constexpr Ink kSelectionInk{QColor(255, 255, 255), 7};
 inline constexpr Ink kMissedInk{QColor(255, 50, 30), 3};
 inline constexpr Ink kExtraInk{QColor(175, 110, 255), 2.3};
+inline constexpr Ink kAddedInk{QColor(40, 235, 110), 7};  // A glow under the proposal's own ink.
+inline constexpr Ink kRemovedInk{QColor(255, 60, 200), 3.5};
 inline constexpr Ink kGestureInk{QColor(255, 255, 255), 1.2, Qt::DashLine};
 
 inline constexpr double kRim = 0.75;  // The dark line on either side.
+
+// A stroke that is for here only is paler, and in long dashes.
+[[nodiscard]] Ink inkFor(Teaching teaching, const Ink& usual);
 
 // The user's curves are thick and proposals thin, in their class's colour. While there is only one
 // class, proposals have a colour of their own.

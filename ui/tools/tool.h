@@ -15,6 +15,8 @@ struct Pointer {
 
   // How near to a curve it must be to pick it.
   [[nodiscard]] double radius() const { return 7 * pixel; }
+  // Ctrl, since window managers take drags with Alt or Meta.
+  [[nodiscard]] bool asksForHereOnly() const { return modifiers.testFlag(Qt::ControlModifier); }
 };
 
 // What the mouse or pen does on the canvas. A whole gesture is one step in the document's history.

@@ -16,9 +16,13 @@ double reachOf(const Gesture& gesture) {
 
 GestureTool::Act drawing(MarkKind kind) {
   return [kind](Document& document, const Gesture& gesture) {
-    document.apply(drawStroke(
-        document, {.kind = kind, .points = gesture.path, .exact = gesture.isShifted, .reach = reachOf(gesture)},
-        gesture.last.radius()));
+    document.apply(drawStroke(document,
+                              {.kind = kind,
+                               .points = gesture.path,
+                               .exact = gesture.isShifted,
+                               .reach = reachOf(gesture),
+                               .teaching = gesture.teaching()},
+                              gesture.last.radius()));
   };
 }
 
@@ -65,8 +69,8 @@ void redrawUnder(Document& document, const Gesture& gesture, const std::vector<T
 
 Toolbox::Toolbox(const std::vector<TileMaps>& maps, const std::function<void(const Polyline&)>& checkArea,
                  const std::function<void(double)>& askForScale)
-    : edgePen(Shape::Path, std::nullopt, drawing(MarkKind::Edge)),
-      notEdgePen(Shape::Path, kNotEdgeInk, drawing(MarkKind::NotEdge)),
+    : edgePen(Shape::Stroke, std::nullopt, drawing(MarkKind::Edge)),
+      notEdgePen(Shape::Stroke, kNotEdgeInk, drawing(MarkKind::NotEdge)),
       eraser({std::not_fn(isProposal), std::not_fn(isProposal), eraseUnder}),
       acceptor(
           deciding([](const Curve& curve) { return isProposal(curve) || (!curve.isEdge() && !curve.stroke); }, accept)),

@@ -38,6 +38,7 @@ void Tracer::aim(const Document& document, const Pointer& pointer) {
 
 void Tracer::hover(const Document& document, const Pointer& pointer) {
   aim(document, pointer);
+  isTargetForHereOnly_ = pointer.asksForHereOnly();
   if (wire_) {
     const bool isStraight = pointer.modifiers.testFlag(Qt::ShiftModifier);
     preview_ = isStraight ? Polyline(2) : guide_->toImage(wire_->wayTo(guide_->toPlane(*target_)));
@@ -54,7 +55,7 @@ void Tracer::release(Document& document) {
   } else {
     trace_.points.insert(trace_.points.end(), preview_.begin() + 1, preview_.end());
   }
-  trace_.clicks.push_back(trace_.points.size());
+  trace_.clicks.push_back({trace_.points.size(), isTargetForHereOnly_});
   trace_.revision = document.revision();
   restartWire();
   if (trace_.clicks.size() > 2 && trace_.points.front() == trace_.points.back()) {
@@ -75,8 +76,11 @@ void Tracer::confirm(Document& document) {
   const Trace trace = std::exchange(trace_, {});
   restartWire();
   if (trace.points.size() > 1) {
-    const bool extends = trace.extended && document.find(trace.extended->id) == trace.extended;
-    document.apply(extends ? extend(document, *trace.extended, trace.points) : drawCurve(document, trace.points));
+    // A trace for here only stays a curve of its own, since the one that it starts on goes on teaching.
+    const bool extends = trace.extended && document.find(trace.extended->id) == trace.extended &&
+                         (trace.teaching() == Teaching::Full || trace.extended->teaching == Teaching::None);
+    document.apply(extends ? extend(document, *trace.extended, trace.points)
+                           : drawCurve(document, trace.points, trace.teaching()));
   }
 }
 
@@ -100,7 +104,7 @@ void Tracer::pressKey(Document& document, QKeyCombination key) {
     trace_ = std::exchange(cancelled_, {});
   } else if (key == kUndo || key.key() == Qt::Key_Backspace) {
     trace_.clicks.pop_back();
-    trace_.points.resize(trace_.clicks.empty() ? 0 : trace_.clicks.back());
+    trace_.points.resize(trace_.clicks.empty() ? 0 : trace_.clicks.back().pointCount);
   } else {
     confirm(document);
   }
@@ -108,11 +112,11 @@ void Tracer::pressKey(Document& document, QKeyCombination key) {
 }
 
 void Tracer::paint(Inker& inker, const Document& document) const {
-  inker.draw(trace_.points, {document.currentClass().colour, kEdgeInk.width});
-  inker.draw(preview_, {Qt::white, 2});
+  inker.draw(trace_.points, inkFor(trace_.teaching(), {document.currentClass().colour, kEdgeInk.width}));
+  inker.draw(preview_, inkFor(isTargetForHereOnly_ ? Teaching::None : trace_.teaching(), {Qt::white, 2}));
   Polyline handles;
-  for (const size_t count : trace_.clicks) {
-    handles.push_back(trace_.points[count - 1]);
+  for (const Click& click : trace_.clicks) {
+    handles.push_back(trace_.points[click.pointCount - 1]);
   }
   if (target_) {
     handles.push_back(*target_);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "app/document/guide.h"
-#include "engine/contours/live_wire.h"
+#include "engine/graph/live_wire.h"
 #include "ui/tools/tool.h"
 
 namespace limn {
 
 // Traces a curve from click to click along the learned edge probability; with Shift, straight.
-// Starting on the end of a curve extends that curve.
+// Starting on the end of a curve extends that curve. Ctrl on any click makes the trace for here only.
 class Tracer final : public Tool {
  public:
   // It refers to `maps`, which the engine keeps up to date.
@@ -24,11 +24,19 @@ class Tracer final : public Tool {
   void paint(Inker& inker, const Document& document) const override;
 
  private:
+  struct Click {
+    size_t pointCount;  // After it.
+    bool isForHereOnly;
+  };
   struct Trace {
     Polyline points;
-    std::vector<size_t> clicks;  // How many points there were after each.
+    std::vector<Click> clicks;
     CurvePtr extended;
     Revision revision = 0;  // Of the document at the last click.
+
+    [[nodiscard]] Teaching teaching() const {
+      return std::ranges::any_of(clicks, &Click::isForHereOnly) ? Teaching::None : Teaching::Full;
+    }
   };
 
   void aim(const Document& document, const Pointer& pointer);
@@ -41,6 +49,7 @@ class Tracer final : public Tool {
   std::optional<LiveWire> wire_;
   std::optional<Point> target_;
   CurvePtr targetCurve_;  // If the target is the end of one.
+  bool isTargetForHereOnly_ = false;
   Polyline preview_;
 };
 

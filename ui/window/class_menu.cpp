@@ -1,3 +1,4 @@
+#include <QActionGroup>
 #include <QColorDialog>
 #include <QInputDialog>
 
@@ -20,6 +21,41 @@ std::string askForClassName(const Desk& desk, const QString& title, const std::s
     return {};
   }
   return answer;
+}
+
+void addForms(Menu menu, const Desk& desk) {
+  menu.widget()->setObjectName("forms");
+  menu.widget()->setToolTipsVisible(true);
+  auto* group = new QActionGroup(&desk.window);
+  const auto add = [&](const Command& command, std::optional<Form> form) {
+    QAction* action =
+        group->addAction(menu.add(command, [&desk, form] { desk.document().apply(setForm(desk.document(), form)); }));
+    action->setCheckable(true);
+    QObject::connect(menu.widget(), &QMenu::aboutToShow, action, [&desk, action, form] {
+      action->setChecked(desk.workbench.document() != nullptr && desk.document().currentClass().form == form);
+    });
+  };
+  add({"form-automatic",
+       Desk::tr("&Automatic Form"),
+       {Desk::tr("Alt+0")},
+       Desk::tr("Limn infers the form from your strokes")},
+      std::nullopt);
+  menu.separate();
+  add({"form-lines",
+       Desk::tr("&Lines"),
+       {Desk::tr("Alt+1")},
+       Desk::tr("Curves that may end anywhere, such as cracks or fibres")},
+      Form::Lines);
+  add({"form-cells",
+       Desk::tr("&Cells That Tile the Image"),
+       {Desk::tr("Alt+2")},
+       Desk::tr("Walls that neighbours share. What cannot close is left out.")},
+      Form::Cells);
+  add({"form-outlines",
+       Desk::tr("&Outlines of Objects"),
+       {Desk::tr("Alt+3")},
+       Desk::tr("A ring around each object. What cannot close is left out.")},
+      Form::Outlines);
 }
 
 }  // namespace
@@ -56,6 +92,7 @@ void addClassMenu(Menu menu, const Desk& desk) {
              const QColor colour = QColorDialog::getColor(changed.colour, &desk.window);
              changed.colour = colour.isValid() ? QColor(colour.rgb()) : changed.colour;
            }));
+  addForms(menu.submenu(Desk::tr("&Form")), desk);
   menu.add({"show-class", Desk::tr("&Show or Hide Class"), {Desk::tr("Ctrl+H")}},
            changing([](EdgeClass& changed) { changed.visible = !changed.visible; }));
   menu.add({"lock-class", Desk::tr("&Lock or Unlock Class"), {Desk::tr("Ctrl+L")}},

@@ -14,8 +14,8 @@
 #include "ui/panels/derivative_panel.h"
 #include "ui/panels/dialogs.h"
 #include "ui/panels/display_panel.h"
+#include "ui/panels/explanation_panel.h"
 #include "ui/panels/folder_panel.h"
-#include "ui/panels/lesson_panel.h"
 #include "ui/panels/measure_panel.h"
 #include "ui/panels/overview.h"
 
@@ -41,23 +41,26 @@ QWidget* classPanel(const Desk& desk) {
   buttons->setIconSize({18, 18});
   buttons->addActions(
       actionsNamed(desk, {"add-class", "rename-class", "colour-class", "move-to-class", "remove-class"}));
+  ClassList* list = followingDocument(desk, new ClassList(*desk.window.findChild<QMenu*>("forms")));
+  QObject::connect(&desk.workbench, &Workbench::formsChanged, list, &ClassList::setForms);
   auto* panel = new QWidget;
   auto* column = new QVBoxLayout(panel);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(followingDocument(desk, new ClassList));
+  column->addWidget(list);
   column->addWidget(buttons);
   return panel;
 }
 
-QWidget* lessonPanel(const Desk& desk) {
-  auto* lesson = new LessonPanel;
-  QObject::connect(&desk.workbench, &Workbench::learned, lesson, &LessonPanel::setLesson);
+QWidget* explanationPanel(const Desk& desk) {
+  ExplanationPanel* panel = followingDocument(desk, new ExplanationPanel);
+  QObject::connect(&desk.workbench, &Workbench::learned, panel, &ExplanationPanel::setExplanation);
+  QObject::connect(panel, &ExplanationPanel::placeChosen, &desk.canvas, &Canvas::pointOut);
   auto* scroller = new QScrollArea;
-  scroller->setWidget(lesson);
+  scroller->setWidget(panel);
   scroller->setWidgetResizable(true);
   scroller->setFrameShape(QFrame::NoFrame);
-  scroller->setMinimumWidth(lesson->minimumWidth() + 20);
+  scroller->setMinimumWidth(panel->minimumWidth() + 20);
   return scroller;
 }
 
@@ -134,7 +137,7 @@ void addDocks(QMainWindow& window, Menu menu, const Desk& desk) {
     QObject::connect(menu.adopt(command, dock->toggleViewAction()), &QAction::triggered, dock, &QWidget::raise);
     return dock;
   };
-  add({"lesson", Desk::tr("What Was &Learned"), {Qt::Key_F2}}, Qt::RightDockWidgetArea, lessonPanel(desk));
+  add({"learned", Desk::tr("What Was &Learned"), {Qt::Key_F2}}, Qt::RightDockWidgetArea, explanationPanel(desk));
   add({"derivatives", Desk::tr("&Derivative Fields"), {Qt::Key_F3}}, Qt::RightDockWidgetArea,
       followingDocument(desk, new DerivativePanel(desk.canvas)));
   add({"measurements", Desk::tr("&Measurements"), {Qt::Key_F4}}, Qt::RightDockWidgetArea,
@@ -191,7 +194,7 @@ void addToolBars(QMainWindow& window, const Desk& desk) {
       {Desk::tr("Shortest"), Desk::tr("Shortest proposal (, and .)\nProposals of fewer pixels than this are left out"),
        &Settings::shortest, 0, Settings::kMostShortest, 1});
   addGroup(top, {"hide", "regions", "probability", "uncertainty", "replay"});
-  addGroup(top, {"display", "classes", "measurements", "lesson", "derivatives"});
+  addGroup(top, {"display", "classes", "measurements", "learned", "derivatives"});
 
   QToolBar* side = addBar(Desk::tr("Tools"), Qt::LeftToolBarArea);
   addGroup(side, {"accept", "reject"});

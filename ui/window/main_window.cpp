@@ -96,6 +96,7 @@ MainWindow::MainWindow()
   addHelpMenu(menu(tr("&Help")), desk_);
   addToolBars(*this, desk_);
   status->followTools(*findChild<QAction*>("edge")->actionGroup());
+  status->setFormMenu(findChild<QMenu*>("forms"));
   makeButtonsReachable(*this);
   restoreGeometry(QSettings().value("geometry").toByteArray());
 }

@@ -14,6 +14,13 @@ StatusBar::StatusBar(Workbench& workbench, const Canvas& canvas, Tasks& tasks)
   addPermanentWidget(filling_);
   addPermanentWidget(editing_);
   editing_->setObjectName("pending-edits");
+  form_->setObjectName("form");
+  form_->setToolTip(tr("Whether the current class is lines, cells or outlines\nClick to choose"));
+  form_->setAutoRaise(true);
+  form_->setPopupMode(QToolButton::InstantPopup);
+  addPermanentWidget(form_);
+  form_->hide();
+  connect(&workbench, &Workbench::formsChanged, this, [this](const ClassForms& forms) { forms_ = forms; });
   for (const auto& [label, widest] : {std::pair(comparison_, ""),
                                       {counts_, "Proposals: 00000"},
                                       {scale_, ""},
@@ -109,9 +116,12 @@ void StatusBar::describe() {
   } else if (tools_->checkedAction()->objectName() != "edge" || (!hasProposals && !document.kept().empty())) {
     advice_->setText(tools_->checkedAction()->statusTip());
   } else {
-    advice_->setText(hasProposals ? tr("Draw along what is missing (E), and over what is wrong (N).")
-                                  : tr("Drag along one edge of the kind that you want."));
+    advice_->setText(hasProposals
+                         ? tr("Draw along what is missing (E), and over what is wrong (N). Hold Ctrl for here only.")
+                         : tr("Drag along one edge of the kind that you want."));
   }
+  form_->setText(tr("Form: %1").arg(formText(current, forms_)));
+  form_->show();
   QStringList parts;
   if (document.setup().classes.size() > 1) {
     parts << tr("Class: %1").arg(QString::fromStdString(current.name));

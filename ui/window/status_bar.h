@@ -3,6 +3,7 @@
 #include <QActionGroup>
 #include <QLabel>
 #include <QStatusBar>
+#include <QToolButton>
 
 #include "app/jobs/tasks.h"
 #include "ui/window/workbench.h"
@@ -21,6 +22,8 @@ class StatusBar : public QStatusBar {
   void announce(const QString& message);
   // The advice is then the chosen tool's.
   void followTools(const QActionGroup& tools);
+  // What a click on the current class's form offers.
+  void setFormMenu(QMenu* menu) { form_->setMenu(menu); }
 
  private:
   void describe();
@@ -34,6 +37,8 @@ class StatusBar : public QStatusBar {
   ProgressStrip* task_;
   ProgressStrip* filling_;
   ProgressStrip* editing_;
+  ClassForms forms_;
+  QToolButton* form_ = new QToolButton;
   QLabel* comparison_ = new QLabel;
   QLabel* counts_ = new QLabel;
   QLabel* scale_ = new QLabel;

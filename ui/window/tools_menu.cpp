@@ -22,10 +22,13 @@ void addToolsMenu(Menu menu, const Desk& desk) {
   add({"edge",
        Desk::tr("&Edge"),
        {Qt::Key_E},
-       Desk::tr("Draw along an edge that you want. Hold Shift to draw exactly.")},
+       Desk::tr("Draw along an edge that you want. Hold Shift to draw exactly, and Ctrl for here only.")},
       tools.edgePen)
       ->setChecked(true);
-  add({"not-edge", Desk::tr("&Not Edge"), {Qt::Key_N}, Desk::tr("Draw along a curve that you do not want.")},
+  add({"not-edge",
+       Desk::tr("&Not Edge"),
+       {Qt::Key_N},
+       Desk::tr("Draw along a curve that you do not want. Hold Ctrl for here only.")},
       tools.notEdgePen);
   add({"erase",
        Desk::tr("Era&se"),
@@ -54,7 +57,7 @@ void addToolsMenu(Menu menu, const Desk& desk) {
        Desk::tr("&Trace"),
        {Qt::Key_L},
        Desk::tr(
-           "Click along an edge, and finish with Enter. Start on a curve's end to extend it. Shift goes straight.")},
+           "Click along an edge, or from a curve's end; Enter finishes. Shift goes straight; Ctrl is for here only.")},
       tools.tracer);
   add({"cut", Desk::tr("&Cut"), {Qt::Key_K}, Desk::tr("Click a curve, or drag across curves, to cut there.")},
       tools.knife);

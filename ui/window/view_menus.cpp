@@ -5,6 +5,7 @@
 #include <QHeaderView>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QSettings>
 #include <QTreeWidget>
 
 #include "ui/window/menus.h"
@@ -35,14 +36,22 @@ void addMaps(Menu& menu, const Desk& desk) {
          MapChoice::Kind::Probability);
   addMap({"uncertainty", Desk::tr("&Uncertainty"), {Qt::Key_U}, Desk::tr("Brighter where Limn is less sure")},
          MapChoice::Kind::Uncertainty);
-  menu.add({"replay",
-            Desk::tr("&Watch Propagation"),
-            {Qt::Key_W},
-            Desk::tr("Step through the sweeps of belief propagation")},
-           [&desk, hide] {
-             hide->setChecked(false);
-             desk.workbench.replay();
-           });
+  menu.add(
+      {"replay", Desk::tr("&Watch Propagation"), {Qt::Key_W}, Desk::tr("See how your strokes spread along the curves")},
+      [&desk, hide] {
+        hide->setChecked(false);
+        desk.workbench.replay();
+      });
+}
+
+void addChangesSwitch(Menu& menu, const Desk& desk) {
+  QAction* action = menu.addToggle({"changes",
+                                    Desk::tr("Highlight &Changes"),
+                                    {Qt::Key_H},
+                                    Desk::tr("Show for a moment what a stroke added, in green, and removed, in pink")},
+                                   [&desk](bool on) { desk.canvas.changeFlash().setEnabled(on); });
+  action->setChecked(QSettings().value("highlightChanges", true).toBool());
+  QObject::connect(action, &QAction::toggled, action, [](bool on) { QSettings().setValue("highlightChanges", on); });
 }
 
 void listKeys(const QList<QAction*>& actions, QTreeWidgetItem* parent) {
@@ -65,6 +74,11 @@ void showKeys(QWidget& window) {
   new QTreeWidgetItem(moving, {Desk::tr("Zoom"), Desk::tr("Wheel"), Desk::tr("At the cursor")});
   new QTreeWidgetItem(moving,
                       {Desk::tr("Cancel"), Desk::tr("Esc"), Desk::tr("The gesture in progress, and the selection")});
+  auto* drawing = new QTreeWidgetItem(tree, {Desk::tr("While drawing")});
+  new QTreeWidgetItem(drawing,
+                      {Desk::tr("Exactly"), Desk::tr("Shift + drag"), Desk::tr("The stroke stays as you draw it")});
+  new QTreeWidgetItem(drawing, {Desk::tr("For here only"), Desk::tr("Ctrl + drag"),
+                                Desk::tr("The stroke or trace mends its own place, and Limn learns nothing from it")});
   for (const QAction* menu : window.findChild<QMenuBar*>()->actions()) {
     listKeys(QMenu::menuInAction(menu)->actions(), new QTreeWidgetItem(tree, {menu->iconText()}));
   }
@@ -89,6 +103,7 @@ void addViewMenu(Menu menu, const Desk& desk) {
   menu.add({"actual-size", Desk::tr("&Actual Size"), {Desk::tr("Ctrl+0")}}, [&desk] { desk.canvas.showActualSize(); });
   menu.separate();
   addMaps(menu, desk);
+  addChangesSwitch(menu, desk);
   menu.separate();
   Menu themes = menu.submenu(Desk::tr("&Theme"));
   auto* group = new QActionGroup(&desk.window);

@@ -2,15 +2,17 @@
 
 #include "app/document/areas.h"
 #include "app/formats/answers.h"
-#include "engine/core/numbers.h"
 
 namespace limn {
 
 Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
-  replayTimer_.setInterval(900);
   viewTimer_.setInterval(80);
   viewTimer_.setSingleShot(true);
-  connect(&replayTimer_, &QTimer::timeout, this, &Workbench::stepReplay);
+  connect(&replay_, &Replay::advanced, this, [this](double frames) {
+    canvas_.overlay().setMapChoice({.kind = MapChoice::Kind::Replay, .frames = frames});
+  });
+  connect(&replay_, &Replay::announced, this, &Workbench::announced);
+  connect(&replay_, &Replay::finished, this, &Workbench::endReplay);
   connect(&viewTimer_, &QTimer::timeout, this, [this] { run(); });
   connect(&canvas, &Canvas::viewChanged, this, [this] {
     if (isTiled()) {
@@ -57,6 +59,8 @@ void Workbench::setDocument(std::unique_ptr<Document> document) {
     answered_ = {};
     noteAnsweredTiles();
     canvas_.overlay().setMaps({});
+    Q_EMIT learned(nullptr);
+    Q_EMIT formsChanged({});
   };
   connect(document_.get(), &Document::sliceChanged, this, forget);
   connect(document_.get(), &Document::currentClassChanged, this, [this] { run(); });
@@ -72,7 +76,6 @@ void Workbench::setDocument(std::unique_ptr<Document> document) {
   connect(&document_->picture(), &Picture::failed, this, &Workbench::failed);
   canvas_.setDocument(document_.get());
   forget();
-  Q_EMIT learned(nullptr);
   Q_EMIT documentChanged(*document_);
   run();
 }
@@ -174,6 +177,7 @@ void Workbench::replay() {
     Q_EMIT announced(isPaused_ ? tr("Learning is paused.") : tr("Draw along an edge first."));
     return;
   }
+  canvas_.changeFlash().clear();
   run(Detail::Replay);
 }
 
@@ -191,7 +195,7 @@ void Workbench::run(Detail least) {
   if (!document_) {
     return;
   }
-  if (replayTimer_.isActive()) {
+  if (replay_.isPlaying()) {
     endReplay();
   }
   const bool keepsProposals = isPaused_ && !isAwaited();
@@ -216,16 +220,13 @@ void Workbench::take(const Result& result) {
     doubts_ = result.doubts;
     maps_ = result.maps;
     canvas_.overlay().setMaps(maps_);
-    Q_EMIT learned(result.lesson);
+    Q_EMIT learned(result.explanation);
+    Q_EMIT formsChanged(result.forms);
   }
   const Proposals& proposals = document_->state().sheet().proposals;
   canvas_.overlay().takeAnswer(isTiled() && !proposals.areCurrent ? std::optional(proposals.freshTiles) : std::nullopt);
-  if (!isBusy() && !maps_.empty() && !maps_.front().sweeps.empty() && !result.maps.empty()) {
-    nextFrame_ = 0;
-    replayTimer_.start();
-    stepReplay();
-  }
   if (!isBusy()) {
+    replay_.start(result.maps);
     stopWaiting();
   }
   if (const int next = document_->slice() + 1; !isBusy() && next < document_->sliceCount()) {
@@ -234,19 +235,8 @@ void Workbench::take(const Result& result) {
   Q_EMIT busyChanged();
 }
 
-void Workbench::stepReplay() {
-  const int frames = countOf(maps_.front().sweeps);
-  if (nextFrame_ == frames) {
-    endReplay();
-    return;
-  }
-  Q_EMIT announced(nextFrame_ == 0 ? tr("Each cell alone, before propagation")
-                                   : tr("Sweep %1 of %2").arg(nextFrame_).arg(frames - 1));
-  canvas_.overlay().setMapChoice({.kind = MapChoice::Kind::Sweep, .sweep = nextFrame_++});
-}
-
 void Workbench::endReplay() {
-  replayTimer_.stop();
+  replay_.stop();
   canvas_.overlay().setMapChoice({.kind = map_});
   Q_EMIT announced({});
 }

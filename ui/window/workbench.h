@@ -5,6 +5,8 @@
 #include "app/jobs/compare_job.h"
 #include "app/jobs/engine_job.h"
 #include "ui/canvas/canvas.h"
+#include "ui/panels/form_text.h"
+#include "ui/window/replay.h"
 
 namespace limn {
 
@@ -48,7 +50,7 @@ class Workbench : public QObject {
   [[nodiscard]] const std::vector<TileMaps>& maps() const { return maps_; }
   void setGuideWanted(bool wanted);
   void showMap(MapChoice::Kind kind);
-  // Steps through the sweeps of belief propagation, then returns to the chosen map.
+  // Plays belief propagation as it spreads from the marks, then returns to the chosen map.
   void replay();
   // Each call goes on to the next most doubtful place.
   void showNextDoubt();
@@ -60,7 +62,8 @@ class Workbench : public QObject {
  Q_SIGNALS:
   void documentChanged(limn::Document& document);
   void busyChanged();
-  void learned(const std::shared_ptr<const limn::Lesson>& lesson);
+  void learned(const std::shared_ptr<const limn::Explanation>& explanation);
+  void formsChanged(const limn::ClassForms& forms);
   void compared(const std::shared_ptr<const limn::Differences>& differences);
   void announced(const QString& message);
   void failed(const QString& reason);
@@ -71,7 +74,6 @@ class Workbench : public QObject {
   void noteAnsweredTiles();
   void run(Detail least = Detail::Proposals);
   void take(const Result& result);
-  void stepReplay();
   void endReplay();
 
   Canvas& canvas_;
@@ -88,8 +90,7 @@ class Workbench : public QObject {
   std::vector<std::function<void()>> waiting_;
   std::shared_ptr<const Annotation> reference_;
   QTimer viewTimer_;
-  QTimer replayTimer_;
-  int nextFrame_ = 0;
+  Replay replay_;
   Worker disposer_;
   CompareJob comparer_;
   EngineJob engine_;

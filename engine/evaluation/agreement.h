@@ -1,0 +1,21 @@
+// How well one mask of thin curves agrees with another. Each measure is an F-measure, from 0 to 1.
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+
+namespace limn {
+
+// Of the pixels, matched one to one.
+[[nodiscard]] double pixelAgreement(const cv::Mat1b& found, const cv::Mat1b& truth, double tolerance);
+
+// Of the junctions, within twice the tolerance. Empty if the truth has fewer than ten.
+[[nodiscard]] std::optional<double> junctionAgreement(const cv::Mat1b& found, const cv::Mat1b& truth, double tolerance);
+
+// Of the regions of 30 pixels or more, which match if they share over half of their union.
+[[nodiscard]] double regionAgreement(const cv::Mat1b& found, const cv::Mat1b& truth);
+
+// Whether the curves enclose more regions than they have free ends, and at least a few.
+[[nodiscard]] bool isMostlyClosed(const cv::Mat1b& mask);
+
+}  // namespace limn

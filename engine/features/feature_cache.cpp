@@ -1,0 +1,87 @@
+#include "engine/features/feature_cache.h"
+
+#include <opencv2/core.hpp>
+
+#include "engine/diffusion/flow_settings.h"
+
+namespace limn {
+namespace {
+
+// Responses take about 60 bytes a pixel. All of them are kept for an image up to this size, and for a
+// larger one those of the view, and of one block more to work in.
+constexpr double kLargestCachedImage = 14e6;
+constexpr int kFewestCachedBlocks = 4;
+constexpr int kMostCachedBlocks = 12;
+
+// Below this share of the image's range, removing the noise is not worth its time.
+constexpr float kLeastNoise = 0.05F;
+
+bool isNoisy(const TileSource& image, const Exposure& exposure) {
+  constexpr int kFewPatches = 500;
+  cv::Mat1f noise;
+  for (const ChannelNoise& channel : measureNoise(image, kFewPatches)) {
+    noise.push_back(static_cast<float>(channel.noise));
+  }
+  return cv::mean(exposure.slopesToRgb(noise.reshape(image.channels(), 1)).reshape(1))[0] > kLeastNoise;
+}
+
+}  // namespace
+
+FeatureCache::FeatureCache(Key key, TileSizes sizes, const std::stop_token& stop)
+    : key_(std::move(key)),
+      tiling_(size(), sizes),
+      preparation_{.exposure = Exposure(*key_.image, sampleWindows(size(), sizes.whole)), .denoising = {}} {
+  if (key_.mayDenoise && isNoisy(*key_.image, preparation_.exposure)) {
+    preparation_.denoising = parametersFor({}, measureNoise(*key_.image));
+  }
+  for (const cv::Rect& window : sampleWindows(size(), sizes.whole)) {
+    sample_.push_back(tiling_.count() == 1 ? responses(0, stop)
+                                           : std::make_shared<Responses>(
+                                                 responsesOf(*key_.image, window, preparation_, *key_.bank, stop)));
+  }
+  statistics_ = std::make_shared<const ImageStatistics>(statisticsOf(sample_));
+}
+
+std::vector<int> FeatureCache::blocksToKeep() const {
+  const bool keepsAll = size().area() <= kLargestCachedImage;
+  std::vector<int> blocks;
+  const std::vector<std::vector<int>> batches = tiling_.batchesFrom(view_);
+  for (const std::vector<int>& batch : batches) {
+    const int most = keepsAll ? tiling_.count() : &batch == &batches.front() ? kMostCachedBlocks : kFewestCachedBlocks;
+    for (const int tile : batch) {
+      if (const int first = tiling_.tileAt(centreOf(tiling_.blockOf(tile).core.tl()));
+          countOf(blocks) < most && std::ranges::count(blocks, first) == 0) {
+        blocks.push_back(first);
+      }
+    }
+  }
+  return blocks;
+}
+
+bool FeatureCache::hasResponses(int tile) const {
+  return std::ranges::count(cache_, tiling_.blockOf(tile).window, &Responses::window) > 0;
+}
+
+std::shared_ptr<const Responses> FeatureCache::responses(int tile, const std::stop_token& stop) {
+  const cv::Rect window = tiling_.blockOf(tile).window;
+  if (const auto cached = std::ranges::find(cache_, window, &Responses::window); cached != cache_.end()) {
+    return *cached;
+  }
+  std::erase_if(cache_, [this, kept = blocksToKeep()](const auto& block) {
+    return std::ranges::count(kept, block->window, [this](int some) { return tiling_.blockOf(some).window; }) == 0;
+  });
+  return cache_.emplace_back(
+      std::make_shared<Responses>(responsesOf(*key_.image, window, preparation_, *key_.bank, stop)));
+}
+
+void FeatureCache::forgetResponses(int tile) {
+  std::erase_if(cache_, [window = tiling_.blockOf(tile).window](const auto& block) { return block->window == window; });
+}
+
+void FeatureCache::fill(const std::stop_token& stop) {
+  for (const int tile : blocksToKeep()) {
+    std::ignore = responses(tile, stop);
+  }
+}
+
+}  // namespace limn

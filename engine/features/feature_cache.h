@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/core/tiling.h"
+#include "engine/features/statistics.h"
+
+namespace limn {
+
+// One image as one bank sees it: its tiles, their responses, and the sample that stands for it all.
+class FeatureCache {
+ public:
+  struct Key {
+    std::shared_ptr<const TileSource> image;
+    std::shared_ptr<const Bank> bank;
+    bool mayDenoise = true;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  FeatureCache(Key key, TileSizes sizes, const std::stop_token& stop);
+
+  [[nodiscard]] const Key& key() const { return key_; }
+  [[nodiscard]] cv::Size size() const { return key_.image->size(); }
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
+
+  // Of the block that holds the tile. Those nearest to the view stay cached.
+  [[nodiscard]] std::shared_ptr<const Responses> responses(int tile, const std::stop_token& stop);
+  [[nodiscard]] bool hasResponses(int tile) const;
+  void forgetResponses(int tile);
+  void lookAt(const cv::Rect& view) { view_ = view; }
+  // Computes as many of those as will stay.
+  void fill(const std::stop_token& stop);
+
+  // The responses of fixed windows. For an image of one tile, that is the tile.
+  [[nodiscard]] const std::vector<std::shared_ptr<const Responses>>& sample() const { return sample_; }
+  [[nodiscard]] const std::shared_ptr<const ImageStatistics>& statistics() const { return statistics_; }
+
+ private:
+  // A tile of each, nearest to the view first.
+  [[nodiscard]] std::vector<int> blocksToKeep() const;
+
+  Key key_;
+  Tiling tiling_;
+  Preparation preparation_;
+  std::vector<std::shared_ptr<const Responses>> sample_;
+  std::shared_ptr<const ImageStatistics> statistics_;
+  cv::Rect view_;
+  std::vector<std::shared_ptr<const Responses>> cache_;
+};
+
+}  // namespace limn

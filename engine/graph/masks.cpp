@@ -1,0 +1,118 @@
+#include "engine/graph/masks.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "engine/core/numbers.h"
+#include "engine/graph/strands.h"
+#include "engine/graph/thinning.h"
+#include "engine/measures/topology.h"
+
+namespace limn {
+namespace {
+
+constexpr int kSmallestRegion = 3;  // Pixels. Smaller ones are pockets where curves meet.
+constexpr double kThickestStroke = 24;
+constexpr double kLeastElongation = 8;
+constexpr double kTolerance = 0.1;
+
+}  // namespace
+
+void drawLine(cv::Mat1b& mask, const Polyline& line, int width, uchar value) {
+  const cv::Rect bounds({}, mask.size());
+  const double radius = width / 2.0;
+  for (const Polyline& stretch : clipped(line, bounds)) {
+    for (const cv::Point pixel : pixelsUnder(stretch, mask.size())) {
+      mask(pixel) = value;
+    }
+    for (size_t i = 1; i < stretch.size() && width > 1; ++i) {
+      // In short steps, so that their boxes hold few other pixels. The nudge keeps an even width even.
+      const Polyline steps = resampled(transformed({stretch[i - 1], stretch[i]}, 1, {1e-3, 1e-3}), 2.0 * width);
+      for (size_t k = 1; k < steps.size(); ++k) {
+        const Polyline step{steps[k - 1], steps[k]};
+        const cv::Rect box = cv::Rect(boundsOf(step, radius + 2)) & bounds;
+        for (int index = 0; index < box.area(); ++index) {
+          const cv::Point pixel = box.tl() + cv::Point(index % box.width, index / box.width);
+          mask(pixel) = distanceTo(step, centreOf(pixel)) <= radius ? value : mask(pixel);
+        }
+      }
+    }
+  }
+}
+
+cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size) {
+  cv::Mat1b mask(size, 0);
+  for (const Curve& curve : curves) {
+    if (curve.isEdge()) {
+      drawLine(mask, curve.points, 1, 255);
+    }
+  }
+  return mask;
+}
+
+cv::Mat1i regionMaskOf(std::span<const Curve> curves, cv::Size size) {
+  cv::Mat1b inside(size, 1);
+  for (const Curve& curve : curves) {
+    drawLine(inside, reachingBorder(curve.points, size), 1, 0);
+  }
+  cv::Mat1i labels;
+  std::vector<int> numbers(cv::connectedComponents(inside, labels, 4, CV_32S, cv::CCL_WU));
+  for (const int label : labels) {
+    ++numbers[label];
+  }
+  numbers.front() = 0;
+  for (int last = 0; int& number : numbers) {
+    number = number >= kSmallestRegion ? ++last : 0;
+  }
+  for (int& label : labels) {
+    label = numbers[label];
+  }
+  return labels;
+}
+
+std::vector<Polyline> centreLinesOf(const cv::Mat1b& mask) {
+  const RidgeGraph graph = graphOf(crestsOf(thinned(mask), 0));
+  std::vector<Polyline> lines;
+  for (const Strand& strand : strandsOf(graph, std::vector<float>(graph.links.size(), 1))) {
+    // Smoothed, since a staircase measures up to 8% too long.
+    lines.push_back(tidied(simplified(smoothed(graph.pointsAlong(strand), 1), kTolerance)));
+  }
+  std::erase_if(lines, [](const Polyline& line) { return line.size() < 2; });
+  return lines;
+}
+
+bool isFilled(const cv::Mat1b& mask) {
+  cv::Mat1i labels;
+  const int count = cv::connectedComponents(mask, labels);
+  cv::Mat1b inner;
+  cv::erode(mask, inner, cv::Mat());
+  std::vector<double> areas(count);
+  std::vector<double> rims(count);
+  for (auto [label, isInner] = std::pair(labels.begin(), inner.begin()); label != labels.end(); ++label, ++isInner) {
+    ++areas[*label];
+    rims[*label] += *isInner == 0 ? 1 : 0;
+  }
+  double excess = 0;
+  for (int label = 1; label < count; ++label) {
+    const double width = 2 * areas[label] / rims[label];
+    const double length = rims[label] / 2;
+    excess +=
+        width > kThickestStroke || (width > 3 && length < kLeastElongation * width) ? areas[label] : -areas[label];
+  }
+  return excess > 0;
+}
+
+std::vector<Polyline> bordersIn(const cv::Mat1f& labels, std::optional<int> higher) {
+  // Each pixel stands for its lower right corner.
+  cv::Mat1f highest;
+  cv::Mat1f lowest;
+  cv::dilate(labels, highest, cv::Mat1b::ones(2, 2), {0, 0});
+  cv::erode(labels, lowest, cv::Mat1b::ones(2, 2), {0, 0});
+  const cv::Mat1b borders = highest != lowest;
+  std::vector<Polyline> lines = centreLinesOf(higher ? cv::Mat1b(borders & (highest == *higher)) : borders);
+  for (Polyline& line : lines) {
+    line = tidied(transformed(std::move(line), 1, {0.5, 0.5}));
+  }
+  return lines;
+}
+
+}  // namespace limn

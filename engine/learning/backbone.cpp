@@ -1,0 +1,27 @@
+#include "engine/learning/backbone.h"
+
+#include "engine/features/paper_bank.h"
+#include "engine/features/turning_bank.h"
+
+namespace limn {
+
+Backbone learnedBackbone(std::string_view encoder, std::string_view decoder) {
+  Network network = readOnnx(encoder);
+  std::string identity = network.metadata.at("identity");
+  return {.bank = std::make_shared<LearnedBank>(std::move(network)),
+          .decoder = std::make_shared<Network>(readOnnx(decoder)),
+          .identity = std::move(identity)};
+}
+
+Backbone paperBackbone() {
+  constexpr int kCellSize = 20;
+  return {.preset = Preset::Paper, .bank = std::make_shared<PaperBank>(), .shapes = builtInDictionary(kCellSize)};
+}
+
+Backbone thorough(Backbone backbone) {
+  backbone.bank = std::make_shared<TurningBank>(backbone.bank);
+  backbone.preset = Preset::Thorough;
+  return backbone;
+}
+
+}  // namespace limn

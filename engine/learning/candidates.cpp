@@ -1,0 +1,229 @@
+#include "engine/learning/candidates.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "engine/core/tiles.h"
+#include "engine/graph/gaps.h"
+#include "engine/graph/strands.h"
+#include "engine/learning/decoder.h"
+#include "engine/learning/paper/evidence.h"
+
+namespace limn {
+namespace {
+
+constexpr float kSurest = 0.998F;
+constexpr float kLeastPromising = 0.12F;  // Gaps are offered only to ridges at least this high.
+constexpr float kDecodedShare = 0.1F;     // In placing the curves.
+constexpr double kErasedReach = 48;
+constexpr float kErasedShare = 0.3F;
+constexpr float kShortestBranch = 15;
+constexpr int kDescriptorProbes = 4;
+
+float boundedLogit(float probability) { return logit(std::clamp(probability, 1 - kSurest, kSurest)); }
+
+// The whitened mean of a few descriptors along the strand.
+Eigen::VectorXf descriptorOf(const Strand& strand, const RidgeGraph& graph, const Planes& curves,
+                             const TriangularMap& whitening) {
+  const int probes = std::min(kDescriptorProbes, countOf(strand));
+  Eigen::VectorXf mean = Eigen::VectorXf::Zero(curves.depth());
+  for (int probe = 0; probe < probes; ++probe) {
+    const std::span<const Point> points = graph.pointsOf(strand[(2 * probe + 1) * strand.size() / (2 * probes)].link);
+    mean += curves.atPixel(pixelAt(points[points.size() / 2] / curves.scale())) / probes;
+  }
+  // The map's shift is left out, since only differences are of use.
+  return Eigen::MatrixXf::Map(whitening[0], whitening.cols, whitening.rows).topRows(whitening.rows).transpose() * mean;
+}
+
+void describeCurves(Candidates& candidates, std::span<const Strand> strands, const Responses& responses,
+                    const Classifier& classifier) {
+  const TriangularMap& whitening = classifier.matcher.curves.whitening;
+  candidates.descriptors.resize(whitening.rows, countOf(strands));
+  for (int curve = 0; curve < countOf(strands); ++curve) {
+    float length = 0;
+    bool isMarked = false;
+    for (const Arc arc : strands[curve]) {
+      const Marking marking = candidates.links[arc.link].marking;
+      length += static_cast<float>(candidates.graph.links[arc.link].length);
+      isMarked |= marking == Marking::Edge || marking == Marking::NotEdge;
+    }
+    for (const Arc arc : strands[curve]) {
+      Candidates::Evidence& link = candidates.links[arc.link];
+      link.curve = curve;
+      link.curveLength = length;
+      link.isCurveMarked = isMarked;
+    }
+    if (!whitening.empty()) {
+      candidates.descriptors.col(curve) = descriptorOf(
+          strands[curve], candidates.graph, responses.descriptors[classifier.detectors.level].curves, whitening);
+    }
+  }
+}
+
+// For the stretches that follow a not-edge mark along the strand.
+void noteStruckOut(Candidates& candidates, const Strand& strand) {
+  std::vector<int> stretch;
+  bool follows = false;
+  const auto finish = [&] {
+    for (const int link : std::exchange(stretch, {})) {
+      candidates.links[link].isStruckOut = true;
+    }
+    follows = false;
+  };
+  for (const Arc arc : strand) {
+    const Candidates::Evidence& link = candidates.links[arc.link];
+    if (link.marking == Marking::Edge) {
+      stretch.clear();
+      follows = false;
+    }
+    follows |= link.marking == Marking::NotEdge;
+    if (follows) {
+      stretch.push_back(arc.link);
+    }
+    const auto isBranch = [&](Arc other) {
+      const Candidates::Evidence& branch = candidates.links[other.link];
+      return branch.curve != link.curve && branch.logOdds > 0 && branch.curveLength > kShortestBranch;
+    };
+    if (follows && std::ranges::any_of(candidates.graph.arcsFrom(candidates.graph.to(arc)), isBranch)) {
+      finish();
+    }
+  }
+  finish();
+}
+
+// `corner` is the window's, in the level.
+void addMatches(Candidates& candidates, const Planes& matches, const MatchTables::Role& edges, Point corner) {
+  for (int link = 0; link < countOf(candidates.links); ++link) {
+    const std::span<const Point> points = candidates.graph.pointsOf(link);
+    const Point middle = points[points.size() / 2];
+    Candidates::Evidence& own = candidates.links[link];
+    std::ranges::copy(matches.atPixel(pixelAt(middle / matches.scale())), own.matches.begin());
+    const cv::Point2f place = (corner + middle) / kNearby;
+    float least = INFINITY;
+    for (const MatchTables::Patch& patch : edges.patches) {
+      least = std::min(least, (patch.place - place).dot(patch.place - place));
+    }
+    own.markDistance = static_cast<float>(kNearby) * std::sqrt(least);
+  }
+}
+
+std::vector<bool> placesToEnd(const RidgeGraph& graph, cv::Size size, const cv::Mat1b& noData) {
+  std::vector<bool> mayEnd(graph.nodeCount());
+  for (int node = 0; node < graph.nodeCount(); ++node) {
+    if (!graph.arcsFrom(node).empty()) {
+      const cv::Rect around =
+          grown({pixelIn(graph.placeOf(node), size), cv::Size(1, 1)}, cvCeil(kFrameMargin) + 1) & cv::Rect({}, size);
+      mayEnd[node] = isOnFrame(graph.placeOf(node), size) || (!noData.empty() && cv::countNonZero(noData(around)) > 0);
+    }
+  }
+  return mayEnd;
+}
+
+}  // namespace
+
+float meanAlong(std::span<const Point> points, const cv::Mat1f& plane) {
+  float total = 0;
+  for (const Point point : points) {
+    total += plane(pixelIn(point, plane.size()));
+  }
+  return total / static_cast<float>(points.size());
+}
+
+RidgeGraph ridgesOf(const cv::Mat1f& heights, float lowest, std::span<const Polyline> drawn) {
+  // The root gives faint ridges more of the 255 steps.
+  constexpr float kSteps = 220;
+  cv::Mat1f roots;
+  cv::sqrt(heights, roots);
+  cv::Mat1b steps;
+  roots.convertTo(steps, CV_8U, kSteps);
+  for (const Polyline& line : drawn) {
+    for (const cv::Point pixel : pixelsUnder(line, steps.size())) {
+      steps(pixel) = 255;
+    }
+  }
+  return graphOf(crestsOf(steps, cvRound(kSteps * std::sqrt(lowest))));
+}
+
+Candidates candidatesIn(const Responses& responses, const Classifier& classifier, const Guidance& guidance,
+                        const std::stop_token& stop) {
+  const Parameters& parameters = classifier.parameters();
+  const int level = classifier.detectors.level;
+  const float share = classifier.decoderShare;
+  const cv::Mat1f response = classifier.detectors.responseOf(responses);
+  const MarkingMap marks(responses, classifier.detectors, guidance);
+  const cv::Mat1b& noData = responses.pictures[level].noData;
+  cv::Mat1f decoded = response;
+  Planes matches;
+  cv::Mat1f heights;
+  if (share > 0) {
+    const Decoded answer = decode(*classifier.backbone->decoder,
+                                  {responses, level, classifier.matcher, response, classifier.responseOn, marks}, stop);
+    decoded = answer.probabilities;
+    matches = answer.matches;
+    if (!noData.empty()) {
+      decoded.setTo(0, noData);
+    }
+  }
+  cv::addWeighted(decoded, share, response, 1 - share + share * parameters.responseShare, 0, heights);
+  // The decoder erases a curve beside a not-edge mark, but propagation needs it there to carry the mark along it.
+  for (const Polyline& line : marks.notEdges()) {
+    const cv::Rect near = cv::Rect(boundsOf(line, kErasedReach)) & cv::Rect({}, heights.size());
+    cv::Mat part = heights(near);
+    cv::max(part, cv::Mat(response(near) * kErasedShare), part);
+  }
+  cv::GaussianBlur(heights, heights, {3, 3}, 0, 0, cv::BORDER_REPLICATE);
+
+  Candidates candidates{.heights = cv::Mat(response + kDecodedShare * share * heights),
+                        .rgb = responses.pictures[level].rgb,
+                        .drawn = marks.edges(),
+                        .graph = ridgesOf(heights, parameters.lowestCrest, marks.edges())};
+  RidgeGraph& graph = candidates.graph;
+  const int ridgeLinks = countOf(graph.links);
+  std::vector<bool> promising;
+  promising.reserve(ridgeLinks);
+  for (int link = 0; link < ridgeLinks; ++link) {
+    promising.push_back(meanAlong(graph.pointsOf(link), heights) > kLeastPromising ||
+                        marks.of(graph.pointsOf(link)) == Marking::Edge);
+  }
+  addGaps(graph, promising, heights.size());
+
+  candidates.mayEnd = placesToEnd(graph, heights.size(), noData);
+  std::vector<float> strengths;
+  candidates.links.reserve(graph.links.size());
+  for (int link = 0; link < countOf(graph.links); ++link) {
+    const std::span<const Point> points = graph.pointsOf(link);
+    const float height = meanAlong(points, response);
+    const Marking marking = marks.of(points);
+    const auto [from, to] = graph.links[link].nodes;
+    const bool isOfFrame = marking != Marking::Edge && (runsAlongFrame(points.front(), points.back(), heights.size()) ||
+                                                        (candidates.mayEnd[from] && candidates.mayEnd[to]));
+    candidates.links.push_back(
+        {.logOdds = std::lerp(boundedLogit(height), boundedLogit(meanAlong(points, decoded)), share),
+         .response = height,
+         .marking = isOfFrame ? Marking::Barred : marking,
+         .isGap = link >= ridgeLinks});
+    strengths.push_back(1e-3F + height);
+  }
+  // A curve that meets the frame at a slant runs along it for its last few pixels.
+  for (int link = 0; link < countOf(graph.links); ++link) {
+    for (const int node : graph.links[link].nodes) {
+      candidates.mayEnd[node] = candidates.mayEnd[node] || candidates.links[link].marking == Marking::Barred;
+    }
+  }
+  const std::vector<Strand> strands = strandsOf(graph, strengths);
+  describeCurves(candidates, strands, responses, classifier);
+  for (const Strand& strand : strands) {
+    if (candidates.links[strand.front().link].isCurveMarked) {
+      noteStruckOut(candidates, strand);
+      noteStruckOut(candidates, reversed(strand));
+    }
+  }
+  if (share > 0) {
+    addMatches(candidates, matches, classifier.matcher.curves.roles.front(),
+               Point(responses.window.tl()) / scaleOf(level));
+  }
+  addTraitEvidence(candidates, strands, responses, classifier);
+  addShapeEvidence(candidates, classifier, stop);
+  return candidates;
+}
+
+}  // namespace limn

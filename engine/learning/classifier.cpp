@@ -1,0 +1,181 @@
+#include "engine/learning/classifier.h"
+
+#include <numeric>
+
+#include "engine/learning/checked_areas.h"
+
+namespace limn {
+namespace {
+
+constexpr int kMostOwnPatches = 96;       // Of each kind.
+constexpr float kUsualResponse = 0.9F;    // Under the marks of other images, beside that on this one's clearest edges.
+constexpr float kClosedStrokeLogit = 3;   // Whoever draws only closed curves does not mean lines.
+constexpr float kClearestLogOdds = 1.8F;  // In the paper's preset.
+constexpr float kFaintestPeak = 0.35F;
+constexpr float kSigmaSquaredPerPixel = 0.2F;
+
+float weightOf(std::span<const TrainingMark> marks, std::optional<bool> isEdge = {}) {
+  float total = 0;
+  for (const TrainingMark& mark : marks) {
+    total += mark.isEdge == isEdge.value_or(mark.isEdge) ? mark.weight() : 0;
+  }
+  return total;
+}
+
+DetectorWeights detectorsOf(const TrainingSet& set, const ImageStatistics& image, const Parameters& parameters) {
+  const float weight = weightOf(set.guidance.marks, true);
+  if (weight == 0) {
+    return set.model->detectors;
+  }
+  DetectorWeights own = detectorsFor(set.guidance.marks, image, *set.backbone->bank, parameters);
+  return set.model ? blend(set.model->detectors, own, weight / (weight + set.model->say())) : own;
+}
+
+// `earlier` is the weight of other images' marks of that kind.
+float meanResponse(std::span<const TrainingMark> marks, bool isEdge, const Classifier& classifier, float earlier) {
+  float total = earlier * kUsualResponse * classifier.peakResponse;
+  for (const TrainingMark& mark : marks) {
+    total += mark.isEdge == isEdge ? mark.weight() * classifier.detectors.responseAlong(*mark.features) : 0;
+  }
+  return total / (earlier + weightOf(marks, isEdge) + 1e-6F);
+}
+
+bool isNearlyClosed(const Polyline& line) { return cv::norm(line.front() - line.back()) < 0.1 * lengthOf(line); }
+
+Eigen::Vector4f formLogitsOf(std::span<const TrainingMark> marks, int level) {
+  Eigen::Vector4f total = Eigen::Vector4f::Zero();
+  for (const TrainingMark& mark : marks) {
+    const float closed = isNearlyClosed(mark.features->course) ? kClosedStrokeLogit : 0;
+    total +=
+        (mark.isEdge ? mark.weight() : 0) * (mark.features->levels.at(level).forms - Eigen::Vector4f(closed, 0, 0, 0));
+  }
+  return total / (weightOf(marks, true) + 1e-6F);
+}
+
+void learnDescriptors(Classifier& classifier, const TrainingSet& set, std::span<const TrainingMark> marks,
+                      const ImageStatistics& image) {
+  const int level = classifier.detectors.level;
+  std::vector<Example>& examples = classifier.examples;
+  for (const TrainingMark& mark : marks) {
+    examples.push_back({mark.isEdge, mark.trust, mark.features->levels.at(level).patches});
+  }
+  examples = thinnedOut(std::move(examples), kMostOwnPatches);
+  classifier.taught.examples = portable(examples);
+  classifier.taught.network = set.backbone->identity;
+  classifier.taught.decoderShare = 1;
+
+  std::array<float, 2> earlier{};
+  const bool isReadable = set.model && set.model->network == set.backbone->identity;
+  for (Example example : isReadable ? set.model->examples : std::span<const Example>()) {
+    example.trust *= 1 - classifier.ownShare;
+    earlier.at(example.isEdge ? 0 : 1) += example.weight();
+    examples.push_back(std::move(example));
+  }
+  if (std::ranges::none_of(examples, &Example::isEdge)) {
+    return;
+  }
+  classifier.matcher = fitMatcher(examples, image, level, *set.backbone->decoder, set.stages);
+  classifier.responseOn = {meanResponse(marks, true, classifier, earlier[0]),
+                           meanResponse(marks, false, classifier, earlier[1])};
+  classifier.decoderShare = std::lerp(isReadable ? set.model->decoderShare : 0, 1.0F, classifier.ownShare);
+}
+
+Samples traitsUnder(std::span<const TrainingMark> marks, bool isEdge, int level) {
+  std::vector<Traits> pieces;
+  std::vector<float> weights;
+  for (const TrainingMark& mark : marks) {
+    const std::vector<Traits>& own = mark.features->levels.at(level).traits;
+    if (mark.isEdge == isEdge) {
+      pieces.insert(pieces.end(), own.begin(), own.end());
+      weights.resize(pieces.size(), mark.weight() / static_cast<float>(own.size()));
+    }
+  }
+  return {tableOf(pieces, kPaperTraits), Eigen::ArrayXf::Map(weights.data(), countOf(weights))};
+}
+
+std::vector<Polyline> coursesOf(std::span<const TrainingMark> marks, bool isEdge, int level) {
+  std::vector<Polyline> lines;
+  for (const TrainingMark& mark : marks) {
+    if (mark.isEdge == isEdge && mark.trust == 1) {
+      lines.push_back(transformed(mark.features->course, 1 / scaleOf(level)));
+    }
+  }
+  return lines;
+}
+
+void learnAsInThePaper(Classifier& classifier, const TrainingSet& set, std::span<const TrainingMark> marks) {
+  const int level = classifier.detectors.level;
+  if (set.stages.mixtures) {
+    const Samples edges = traitsUnder(marks, true, level);
+    const Samples notEdges = traitsUnder(marks, false, level);
+    classifier.traits = refitted(classifier.traits, edges, notEdges);
+    classifier.taught.traits = refitted({}, edges, notEdges);
+  }
+  // The two filters are not calibrated, so edges are judged against the image's clearest.
+  classifier.taught.bias = kClearestLogOdds - logit(std::max(classifier.peakResponse, kFaintestPeak));
+  classifier.bias += classifier.ownShare * classifier.taught.bias;
+  const ShapeDictionary& builtIn = *set.backbone->shapes;
+  auto [shapes, sigmaSquared] =
+      set.model && set.model->shapes
+          ? *set.model->shapes
+          : ShapeModel{builtIn, kSigmaSquaredPerPixel * static_cast<float>(builtIn.cellSize())};
+  if (set.stages.dictionary && !marks.empty()) {
+    shapes = rebuilt(std::move(shapes), coursesOf(marks, true, level), coursesOf(marks, false, level));
+  }
+  classifier.affinity = affinityOf(shapes, sigmaSquared);
+  classifier.shapes = std::move(shapes);
+}
+
+}  // namespace
+
+Form Classifier::formUnder(const Parameters& parameters) const {
+  if (givenForm || !backbone->decoder) {
+    return givenForm.value_or(Form::Lines);
+  }
+  Eigen::Array3f logits = formLogits.head<3>();
+  // A photograph's boundaries tile it, but so many are faint that they may be better left open.
+  const float photograph = formLogits(3);
+  logits(0) = std::max(logits(0), photograph);
+  logits(1) = std::max(logits(1), photograph + parameters.photographsFavourCells);
+  Eigen::Index best = 0;
+  const auto term = [](const Parameters::ByForm& weights) { return Eigen::Array3f::Map(weights.data()); };
+  const Matcher::Summary& marked = matcher.summary;
+  (logits + term(parameters.formBias) +
+   term(parameters.formByEdgeMarks) * (marked.edges - Matcher::Summary::kUsualEdges) +
+   term(parameters.formByNotEdgeMarks) * marked.notEdges +
+   term(parameters.formBySideContrast) * (marked.sideContrast - Matcher::Summary::kUsualSideContrast))
+      .maxCoeff(&best);
+  return static_cast<Form>(best);
+}
+
+Classifier learn(const TrainingSet& set, const ImageStatistics& image,
+                 std::span<const std::shared_ptr<const Responses>> sample) {
+  Classifier classifier{.backbone = set.backbone, .stages = set.stages, .givenForm = set.form};
+  classifier.detectors = detectorsOf(set, image, classifier.parameters());
+  classifier.peakResponse =
+      std::inner_product(image.peaks.begin(), image.peaks.end(), classifier.detectors.weights.begin(), 0.0F);
+
+  std::vector<TrainingMark> marks = set.guidance.marks;
+  const std::vector<StrokeFeatures> blanks = unmarkedRidges(sample, classifier.detectors, set.guidance);
+  for (const StrokeFeatures& blank : blanks) {
+    marks.push_back({&blank, false, std::min(set.guidance.bulkWeight / static_cast<float>(blanks.size()), 0.5F)});
+  }
+  const float weight = weightOf(marks);
+  classifier.ownShare = set.model ? weight / (weight + set.model->say()) : 1;
+  if (set.model) {
+    classifier.bias = (1 - classifier.ownShare) * set.model->bias;
+    classifier.traits = set.model->traits;
+  }
+  set.backbone->decoder ? learnDescriptors(classifier, set, marks, image) : learnAsInThePaper(classifier, set, marks);
+
+  classifier.formLogits = formLogitsOf(marks, classifier.detectors.level);
+  if (!set.form && set.model && weightOf(marks, true) < 2 * set.model->say()) {
+    classifier.givenForm = weightOf(marks, true) > 0 ? set.model->form : set.model->form.value_or(Form::Lines);
+  }
+  classifier.taught.weight = weight;
+  classifier.taught.detectors = classifier.detectors;
+  classifier.taught.form = classifier.form();
+  return classifier;
+}
+
+}  // namespace limn

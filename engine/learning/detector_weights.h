@@ -1,0 +1,30 @@
+// What the marks say about the kind and the scale of edge that the user means.
+#pragma once
+
+#include "engine/learning/backbone.h"
+#include "engine/learning/guidance.h"
+
+namespace limn {
+
+struct DetectorWeights {
+  std::vector<float> weights{};  // Of each detector. They sum to one.
+  int level = 0;                 // The finest that has weight. All later stages work at it.
+
+  // The weighted detectors' probability along a mark.
+  [[nodiscard]] float responseAlong(const StrokeFeatures& stroke) const;
+  // The same for every pixel, at `level`.
+  [[nodiscard]] cv::Mat1f responseOf(const Responses& responses) const;
+
+  bool operator==(const DetectorWeights&) const = default;
+};
+
+// From weights that need not sum to one. Fine levels and detectors that add little are dropped.
+[[nodiscard]] DetectorWeights normalised(std::vector<float> weights);
+// (1 - share) * first + share * second
+[[nodiscard]] DetectorWeights blend(const DetectorWeights& first, const DetectorWeights& second, float share);
+
+// One of the marks must be an edge.
+[[nodiscard]] DetectorWeights detectorsFor(std::span<const TrainingMark> marks, const ImageStatistics& image,
+                                           const Bank& bank, const Parameters& parameters);
+
+}  // namespace limn

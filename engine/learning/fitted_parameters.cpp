@@ -1,0 +1,143 @@
+// Written by `./dev fit`.
+#include "engine/learning/parameters.h"
+
+namespace limn {
+
+ParameterSets fittedParameters() {
+  ParameterSets sets;
+  sets[0].formBias[0] = 0.3500F;
+  sets[0].formBias[1] = -1.7500F;
+  sets[0].formBias[2] = 0.0000F;
+  sets[0].formByEdgeMarks[0] = -1.0000F;
+  sets[0].formByEdgeMarks[1] = 2.0000F;
+  sets[0].formByEdgeMarks[2] = -1.0000F;
+  sets[0].formByNotEdgeMarks[0] = 0.0000F;
+  sets[0].formByNotEdgeMarks[1] = 0.0000F;
+  sets[0].formByNotEdgeMarks[2] = 0.0000F;
+  sets[0].formBySideContrast[0] = 3.0000F;
+  sets[0].formBySideContrast[1] = 0.0000F;
+  sets[0].formBySideContrast[2] = 0.0000F;
+  sets[0].photographsFavourCells = 0.0000F;
+  sets[0].bias[0] = 0.9000F;
+  sets[0].bias[1] = -0.6000F;
+  sets[0].bias[2] = 2.4000F;
+  sets[0].evidenceWeight[0] = 0.0779F;
+  sets[0].evidenceWeight[1] = 0.1000F;
+  sets[0].evidenceWeight[2] = 0.1649F;
+  sets[0].edgeMarksBias[0] = -0.5000F;
+  sets[0].edgeMarksBias[1] = 0.0000F;
+  sets[0].edgeMarksBias[2] = -0.2500F;
+  sets[0].notEdgeMarksBias[0] = 0.0000F;
+  sets[0].notEdgeMarksBias[1] = 0.0000F;
+  sets[0].notEdgeMarksBias[2] = -1.2000F;
+  sets[0].struckOutBias[0] = -0.5000F;
+  sets[0].struckOutBias[1] = 0.0000F;
+  sets[0].struckOutBias[2] = 0.5000F;
+  sets[0].struckOutNearness = 1.0000F;
+  sets[0].struckOutLikeness = 0.7500F;
+  sets[0].nearnessWeight = 1.5000F;
+  sets[0].nearnessRadius = 60.0000F;
+  sets[0].distinctMixtureWeight = 0.3000F;
+  sets[0].distinctDictionaryWeight = 0.0000F;
+  sets[0].mixtureWeight = 0.3000F;
+  sets[0].dictionaryWeight = 0.0000F;
+  sets[0].nearbyWeight = 0.0000F;
+  sets[0].sideContrastBias[0] = -1.2000F;
+  sets[0].sideContrastBias[1] = -1.2000F;
+  sets[0].sideContrastBias[2] = -2.4000F;
+  sets[0].faintImageBias[0] = -0.2000F;
+  sets[0].faintImageBias[1] = 0.0000F;
+  sets[0].faintImageBias[2] = -0.2000F;
+  sets[0].faintMarksBias[0] = -0.3750F;
+  sets[0].faintMarksBias[1] = -0.2500F;
+  sets[0].faintMarksBias[2] = -0.3750F;
+  sets[0].responseWeight[0] = 1.1000F;
+  sets[0].responseWeight[1] = 0.0000F;
+  sets[0].responseWeight[2] = 0.2000F;
+  sets[0].responseCeiling = 1.0000F;
+  sets[0].endCost[0] = 3.4903F;
+  sets[0].endCost[1] = 13.4451F;
+  sets[0].endCost[2] = 36.5473F;
+  sets[0].forkCost[0] = 2.4000F;
+  sets[0].forkCost[1] = 0.5000F;
+  sets[0].forkCost[2] = 1.5000F;
+  sets[0].crossingCost[0] = 4.0000F;
+  sets[0].crossingCost[1] = 1.5000F;
+  sets[0].crossingCost[2] = 3.5000F;
+  sets[0].bendCost[0] = 0.7047F;
+  sets[0].bendCost[1] = 0.5000F;
+  sets[0].bendCost[2] = 1.0069F;
+  sets[0].cutCost[0] = 4.0275F;
+  sets[0].cutCost[1] = 1.0000F;
+  sets[0].cutCost[2] = 0.7046F;
+  sets[0].branchCost[0] = 0.0500F;
+  sets[0].branchCost[1] = 0.3000F;
+  sets[0].branchCost[2] = 1.0000F;
+  sets[0].gapBias = -3.2000F;
+  sets[0].correlationLength = 990.6064F;
+  sets[0].markedCorrelationLength = 440.9271F;
+  sets[0].likenessRadius = 3.6788F;
+  sets[0].sharpness = 3.0000F;
+  sets[0].notEdgePower = 0.5000F;
+  sets[0].extentPower = 0.2000F;
+  sets[0].levelCost = 0.6000F;
+  sets[0].wallCost = 0.7000F;
+  sets[0].objectCost = -0.4000F;
+  sets[0].responseShare = 0.1000F;
+  sets[0].lowestCrest = 0.1328F;
+  sets[0].calibration = 0.7500F;
+
+  // Without the mixtures.
+  sets[1] = sets[0];
+  sets[1].formBias[0] = 1.0500F;
+  sets[1].formBySideContrast[0] = -3.0000F;
+  sets[1].bias[1] = -1.4000F;
+  sets[1].bias[2] = 2.8000F;
+  sets[1].edgeMarksBias[0] = 0.5000F;
+  sets[1].edgeMarksBias[2] = 0.2500F;
+  sets[1].struckOutLikeness = 2.2500F;
+  sets[1].sideContrastBias[2] = -3.6000F;
+  sets[1].crossingCost[0] = 3.0000F;
+  sets[1].crossingCost[2] = 4.5000F;
+  sets[1].bendCost[0] = 1.4191F;
+  sets[1].likenessRadius = 1.3534F;
+  sets[1].calibration = 0.6500F;
+
+  // Without the dictionary.
+  sets[2] = sets[0];
+  sets[2].formBias[0] = -0.3500F;
+  sets[2].formBias[1] = -2.4500F;
+  sets[2].formByEdgeMarks[0] = 1.0000F;
+  sets[2].struckOutBias[2] = 1.5000F;
+  sets[2].distinctMixtureWeight = 2.7000F;
+  sets[2].mixtureWeight = 0.7000F;
+  sets[2].faintImageBias[2] = 0.2000F;
+  sets[2].responseWeight[2] = 0.0000F;
+  sets[2].crossingCost[2] = 2.5000F;
+  sets[2].bendCost[0] = 0.3499F;
+  sets[2].bendCost[2] = 2.0276F;
+  sets[2].cutCost[2] = 0.3499F;
+  sets[2].calibration = 0.7000F;
+
+  // Without the propagation.
+  sets[3] = sets[0];
+  sets[3].formBias[0] = 1.0500F;
+  sets[3].formBias[1] = -1.0500F;
+  sets[3].formBySideContrast[1] = 3.0000F;
+  sets[3].bias[0] = 0.1000F;
+  sets[3].bias[1] = -0.2000F;
+  sets[3].edgeMarksBias[0] = 0.0000F;
+  sets[3].edgeMarksBias[1] = -0.5000F;
+  sets[3].edgeMarksBias[2] = 1.2500F;
+  sets[3].notEdgeMarksBias[0] = 0.6000F;
+  sets[3].struckOutLikeness = -0.7500F;
+  sets[3].nearnessWeight = 2.0000F;
+  sets[3].distinctMixtureWeight = -0.3000F;
+  sets[3].dictionaryWeight = -0.4000F;
+  sets[3].faintImageBias[2] = 0.2000F;
+  sets[3].responseCeiling = 0.3000F;
+  sets[3].calibration = 0.5000F;
+  return sets;
+}
+
+}  // namespace limn

@@ -1,0 +1,73 @@
+#include "engine/learning/model.h"
+
+#include <opencv2/core.hpp>
+
+namespace limn {
+namespace {
+
+ClassModel pooled(std::span<const ClassModel* const> parts) {
+  if (parts.size() == 1) {
+    return *parts.front();
+  }
+  ClassModel whole;
+  std::vector<float> weights(parts.front()->detectors.weights.size());
+  std::array<float, kFormNames.size()> forms{};
+  for (const ClassModel* part : parts) {
+    whole.weight += part->weight;
+    const float share = part->weight / whole.weight;
+    whole.bias = std::lerp(whole.bias, part->bias, share);
+    whole.decoderShare = std::lerp(whole.decoderShare, part->decoderShare, share);
+    std::ranges::transform(weights, part->detectors.weights, weights.begin(),
+                           [share](float mean, float weight) { return std::lerp(mean, weight, share); });
+    if (part->form) {
+      forms.at(static_cast<size_t>(*part->form)) += part->weight;
+    }
+    // Later parts are the newer, and so of the present network if any are.
+    if (!part->examples.empty() && std::exchange(whole.network, part->network) != part->network) {
+      whole.examples.clear();
+    }
+    whole.examples.insert(whole.examples.end(), part->examples.begin(), part->examples.end());
+    whole.traits = whole.traits.onEdge.size() > 0 ? whole.traits : part->traits;
+    whole.shapes = whole.shapes ? whole.shapes : part->shapes;
+  }
+  whole.detectors = normalised(std::move(weights));
+  if (std::ranges::max(forms) > 0) {
+    whole.form = static_cast<Form>(std::ranges::max_element(forms) - forms.begin());
+  }
+  whole.examples = thinnedOut(std::move(whole.examples), ClassModel::kMostPatches);
+  return whole;
+}
+
+}  // namespace
+
+std::vector<Example> portable(std::vector<Example> examples) {
+  const auto halved = [](float value) { return static_cast<float>(cv::float16_t(value)); };
+  examples = thinnedOut(std::move(examples), ClassModel::kMostPatches);
+  for (Example& example : examples) {
+    for (StrokePatch& patch : example.patches) {
+      patch = {.weight = halved(patch.weight),
+               .curve = patch.curve.unaryExpr(halved),
+               .sides = {patch.sides[0].unaryExpr(halved), patch.sides[1].unaryExpr(halved)}};
+    }
+  }
+  return examples;
+}
+
+Model merged(Model base, std::span<const Model> others) {
+  std::map<std::string, std::vector<const ClassModel*>> parts;
+  const auto add = [&](const Model& model) {
+    for (const auto& [label, own] : model.classes) {
+      if (model.preset == base.preset) {
+        parts[label].push_back(&own);
+      }
+    }
+  };
+  add(base);
+  std::ranges::for_each(others, add);
+  for (const auto& [label, ofClass] : parts) {
+    base.classes[label] = pooled(ofClass);
+  }
+  return base;
+}
+
+}  // namespace limn

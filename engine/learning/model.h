@@ -1,0 +1,54 @@
+// What other images have taught, in a form that needs none of their pixels.
+#pragma once
+
+#include <map>
+
+#include "engine/core/form.h"
+#include "engine/learning/detector_weights.h"
+#include "engine/learning/example.h"
+#include "engine/learning/paper/trait_mixtures.h"
+
+namespace limn {
+
+// The paper's dictionary, and the sigma^2 of the affinity between its patches.
+struct ShapeModel {
+  ShapeDictionary dictionary;
+  float sigmaSquared = 1;
+
+  bool operator==(const ShapeModel&) const = default;
+};
+
+struct ClassModel {
+  static constexpr int kMostPatches = 96;  // Of each kind.
+
+  float weight = 0;  // Of all that it was learned from, in ordinary strokes.
+  DetectorWeights detectors{};
+  std::optional<Form> form{};
+  // An edge's log-odds are the decoder's for this share, the detectors' for the rest, and the bias.
+  float decoderShare = 0;
+  float bias = 0;
+  std::vector<Example> examples{};  // The mixtures and the dictionary are refitted to these, as to marks on the image.
+  std::string network{};            // The identity of the backbone that described them.
+
+  TraitMixtures traits{};  // They add to the detectors' log-odds.
+  std::optional<ShapeModel> shapes{};
+
+  // However much was learned elsewhere, a few strokes on the image itself can overrule it.
+  [[nodiscard]] float say() const { return std::min(weight, 5.0F); }
+  bool operator==(const ClassModel&) const = default;
+};
+
+struct Model {
+  Preset preset = Preset::Default;
+  std::map<std::string, ClassModel> classes{};
+
+  bool operator==(const Model&) const = default;
+};
+
+// As a model holds them: at most kMostPatches, with no places, and in half precision.
+[[nodiscard]] std::vector<Example> portable(std::vector<Example> examples);
+
+// `base` with the others added, each counting by its weight. Those of another preset are left out.
+[[nodiscard]] Model merged(Model base, std::span<const Model> others);
+
+}  // namespace limn

@@ -1,0 +1,141 @@
+#include "engine/network/network.h"
+
+#include <charconv>
+
+#include "engine/core/parallel.h"
+#include "engine/core/stop.h"
+
+namespace limn {
+namespace {
+
+constexpr int kBandRows = 16;
+// In a smaller image, handing the bands between threads takes about as long as it saves.
+constexpr int kLeastSharedPixels = 400'000;
+
+cv::Range rowsRead(const Layer& layer, cv::Range rows, int input) {
+  return std::visit([&](const auto& operation) { return operation.rowsRead(rows, input); }, layer.operation);
+}
+
+int rowsAtOnce(const Layer& layer) {
+  const auto* tiled = std::get_if<TiledConvolve>(&layer.operation);
+  return tiled != nullptr ? tiled->tileSide() : 1;
+}
+
+// Computes a layer's rows only when the next needs them, and drops them once they have been used.
+// The maps then stay in the caches, and little memory is fetched from the system, which costs as
+// much as the arithmetic.
+class Pass {
+ public:
+  Pass(const Network& network, std::span<const NetworkInput> inputs, std::stop_token stop)
+      : layers_(network.layers), inputs_(inputs), stop_(std::move(stop)) {
+    for (const NetworkInput& input : inputs) {
+      maps_.emplace_back(input.shape);
+    }
+    for (const Layer& layer : layers_) {
+      const Shape input = maps_[layer.inputs.front()].shape();
+      maps_.emplace_back(
+          std::visit([&](const auto& operation) { return operation.shapeAfter(input); }, layer.operation));
+    }
+  }
+
+  // The outputs advance together, so that what they share need not be kept.
+  void run(std::span<const int> outputs, std::span<const RowWriter> writers) {
+    const int firstHeight = maps_[outputs.front()].shape().size.height;
+    for (int top = 0; top < firstHeight; top += kBandRows) {
+      for (size_t k = 0; k < outputs.size(); ++k) {
+        FeatureMap& output = maps_[outputs[k]];
+        const int height = output.shape().size.height;
+        const int start = top * height / firstHeight;
+        const int end = std::min((top + kBandRows) * height / firstHeight, height);
+        require(outputs[k], end);
+        perform({.count = end - start, .work = [&](int i) { writers[k](start + i, floatsOf(output, start + i)); }});
+        output.releaseAbove(end);
+      }
+    }
+  }
+
+ private:
+  static std::span<float> floatsOf(const FeatureMap& map, int y) {
+    return {map.row(y), static_cast<size_t>(map.shape().size.width) * map.shape().depth};
+  }
+
+  // Computes a map at least as far as `end`, or to its bottom.
+  void require(int index, int end) {
+    FeatureMap& map = maps_[index];
+    const int height = map.shape().size.height;
+    const int layer = index - countOf(inputs_);
+    const int multiple = layer < 0 ? 1 : rowsAtOnce(layers_[layer]);
+    while (map.end() < std::min(end, height)) {
+      const int next = roundUp(std::min(end, map.end() + kBandRows), multiple);
+      const cv::Range rows(map.end(), std::min(next, height));
+      if (layer < 0) {
+        map.growTo(rows.end);
+        perform({.count = rows.size(),
+                 .work = [&](int i) { inputs_[index].read(rows.start + i, floatsOf(map, rows.start + i)); }});
+      } else {
+        apply(layers_[layer], rows, map);
+      }
+    }
+  }
+
+  void apply(const Layer& layer, cv::Range rows, FeatureMap& output) {
+    for (int i = 0; i < countOf(layer.inputs); ++i) {
+      require(layer.inputs[i], rowsRead(layer, rows, i).end);
+    }
+    output.growTo(rows.end);
+    const Band band{maps_[layer.inputs.front()], maps_[layer.inputs.back()], output, rows};
+    perform(std::visit([&](const auto& operation) { return operation.fill(band); }, layer.operation));
+    for (const int input : layer.inputs) {
+      maps_[input].releaseAbove(firstRowNeeded(input));
+    }
+  }
+
+  [[nodiscard]] int firstRowNeeded(int index) const {
+    int first = maps_[index].end();
+    for (int k = 0; k < countOf(layers_); ++k) {
+      const int next = maps_[k + inputs_.size()].end();
+      for (int i = 0; i < countOf(layers_[k].inputs); ++i) {
+        if (layers_[k].inputs[i] == index) {
+          first = std::min(first, rowsRead(layers_[k], {next, next + 1}, i).start);
+        }
+      }
+    }
+    return first;
+  }
+
+  void perform(const Pieces& pieces) const {
+    const auto work = [&](int index) {
+      throwIfStopped(stop_);
+      pieces.work(index);
+    };
+    if (maps_.front().shape().size.area() >= kLeastSharedPixels) {
+      inParallel(pieces.count, work);
+      return;
+    }
+    for (int index = 0; index < pieces.count; ++index) {
+      work(index);
+    }
+  }
+
+  const std::vector<Layer>& layers_;
+  std::span<const NetworkInput> inputs_;
+  std::stop_token stop_;
+  std::deque<FeatureMap> maps_;  // Numbered like the layers' inputs.
+};
+
+}  // namespace
+
+float Network::number(const std::string& name) const {
+  const std::string& text = metadata.at(name);
+  float value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+void forward(const Network& network, std::span<const NetworkInput> inputs, std::span<const RowWriter> writers,
+             const std::stop_token& stop) {
+  CV_Assert(countOf(inputs) == network.inputCount && writers.size() == network.outputs.size());
+  Pass(network, inputs, stop).run(network.outputs, writers);
+}
+
+}  // namespace limn

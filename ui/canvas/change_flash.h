@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QPainter>
+#include <QPointer>
+#include <QTimeLine>
+
+#include "app/document/document.h"
+#include "app/jobs/mailbox.h"
+#include "ui/canvas/viewport.h"
+
+namespace limn {
+
+// Shows for a moment what the engine added and removed in the view, in answer to an edit.
+class ChangeFlash : public QObject {
+  Q_OBJECT
+
+ public:
+  // It refers to `viewport`, which the canvas keeps up to date.
+  explicit ChangeFlash(const Viewport& viewport);
+
+  void setDocument(const Document& document);
+  void setEnabled(bool enabled);
+  // Ends it early.
+  void clear();
+  // Whether it is on show, or being worked out.
+  [[nodiscard]] bool isActive() const { return isComparing_ || !picture_.isNull(); }
+
+  void paint(QPainter& painter) const;
+
+ Q_SIGNALS:
+  void changed();
+
+ private:
+  [[nodiscard]] bool isViewFresh() const;
+  void noteEdit();
+  void compareOnceAnswered();
+  void show(const QImage& picture, const QRectF& place);
+
+  const Viewport& viewport_;
+  QPointer<const Document> document_;
+  bool isEnabled_ = false;
+  bool isComparing_ = false;
+  std::optional<Sheet> before_;  // While an edit awaits its answer.
+  QImage picture_;
+  QRectF place_;  // What it covers of the image.
+  QTimeLine fading_;
+  Mailbox comparer_;
+};
+
+}  // namespace limn

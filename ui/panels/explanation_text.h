@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QString>
+
+#include "engine/pipeline/explanation.h"
+
+namespace limn {
+
+// In plain words, as a few short paragraphs.
+[[nodiscard]] QString explanationText(const Explanation& explanation);
+
+}  // namespace limn
