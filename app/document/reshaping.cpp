@@ -105,7 +105,11 @@ Polyline chained(const Curves& curves, const std::stop_token& stop) {
   std::deque<Point> line;
   const auto take = [&](int end, auto to) {
     const Polyline& points = curves[end / 2]->points;
-    std::ranges::copy(end % 2 == 0 ? points : reversed(points), to);
+    if (end % 2 == 0) {
+      std::ranges::copy(points, to);
+    } else {
+      std::ranges::reverse_copy(points, to);
+    }
     unused.remove(end);
     unused.remove(end ^ 1);
   };
