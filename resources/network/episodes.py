@@ -14,7 +14,7 @@ from scenes import FAMILIES, photograph
 
 CROP = 192
 TASKS = 2  # For each image.
-PHOTO_SHARE, COMPOSITION_SHARE = 0.22, 0.44
+PHOTO_SHARE, COMPOSITION_SHARE = 0.28, 0.42
 LEAST_LENGTH = 40  # Of a task's curves, in pixels.
 
 

@@ -26,7 +26,7 @@ MOST_STROKES = 10
 BATCHES = 32  # Visited in turn, so that the networks do not remember an image from its last visit.
 EDGE_WEIGHT = 2.0  # Edges are rare; without this the faint ones are given up.
 CHANNEL_SCALE = 12  # Of the channels that only the descriptors see.
-STEPS_PER_REPORT = 500
+STEPS_PER_REPORT = 250
 
 
 def ridge_loss(logits: Tensor, crest: Tensor, known: Tensor | float = 1) -> Tensor:
@@ -41,6 +41,13 @@ def chance(probability: Tensor | float, like: Tensor) -> Tensor:
     return (torch.rand_like(like) < probability).float()
 
 
+def ink_of(image: Tensor) -> Tensor:
+    """The hue of thin things against their surroundings, as engine/features/bank.cpp has it."""
+    red, green, blue = image.unbind(1)
+    hue = torch.stack([1.4 * (red - green), 0.8 * (red + green) - 1.6 * blue], 1)
+    return hue - functional.avg_pool2d(hue, 9, 1, 4, count_include_pad=False)
+
+
 def split_channels(pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The image for the encoder, two further channels, and the detectors' truth.
 
@@ -51,7 +58,9 @@ def split_channels(pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     grey = image.mean(1, keepdim=True)
     luck = torch.rand_like(grey[..., :1, :1])
     is_hidden, is_grey = luck < 0.025, luck > 0.93
-    further = is_grey * 2 * (image - grey)[:, :2] + is_hidden * image[:, :2]
+    further = image[:, :2].where(
+        is_hidden, (2 * (image - grey)[:, :2]).where(is_grey, ink_of(image))
+    )
     image = image.roll(1, 0).where(is_hidden, grey.where(is_grey, image))
     return image, CHANNEL_SCALE * further, kinds.roll(1, 0).where(is_hidden, kinds)
 
@@ -159,7 +168,7 @@ def visit(trainee: Trainee, optimiser: Optimiser, batch: Batch, totals: Tensor) 
             3 * ridge_loss(kinds, kind_truth / (UNKNOWN - 1), kind_truth != UNKNOWN),
             ridge_loss(logits, truth),
             0.25 * (1 - 2 * overlap.mean()),
-            0.02 * functional.cross_entropy(forms, batch.forms.flatten()),
+            0.03 * functional.cross_entropy(forms, batch.forms.flatten()),
         ]
     )
     trainee.zero_grad()
@@ -215,6 +224,7 @@ def main() -> None:
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     torch.set_num_threads(max((os.cpu_count() or 1) - options.workers, 1))
+    torch.backends.cudnn.benchmark = True
     device = "cuda" if torch.cuda.is_available() else "cpu"
     trainee = Trainee()
     if options.resume:
