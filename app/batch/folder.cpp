@@ -44,7 +44,7 @@ Annotation annotationOf(const ImageFile& image) {
 }
 
 void offerModel(Annotation& annotation, const SavedModel& model) {
-  const SharedKnowledge before = annotation.setup.model;
+  const SharedModel before = annotation.setup.model;
   annotation.setup = withOffer(annotation.setup, model, annotation.markedSlices().empty());
   if (annotation.setup.model != before) {
     annotation.curves.clear();
@@ -83,7 +83,7 @@ SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int 
   for (const WorkState state : {WorkState::Done, WorkState::InProgress}) {
     std::vector<const FolderEntry*> some;
     for (int i = 0; i < countOf(entries); ++i) {
-      if (i != except && entries[i].summary.state == state && !entries[i].taught.knowledge.empty()) {
+      if (i != except && entries[i].summary.state == state && !entries[i].taught.learned.empty()) {
         some.push_back(&entries[i]);
       }
     }
@@ -92,10 +92,10 @@ SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int 
       teachers.push_back(some[i * some.size() / count]);
     }
   }
-  std::vector<SharedKnowledge> parts{base.knowledge};
+  std::vector<SharedModel> parts{base.learned};
   double sensitivity = 0;
   for (const FolderEntry* teacher : teachers) {
-    parts.push_back(teacher->taught.knowledge);
+    parts.push_back(teacher->taught.learned);
     sensitivity += teacher->taught.settings.sensitivity;
     base.settings = teacher->taught.settings;
     for (const EdgeClass& edgeClass : teacher->taught.classes) {
@@ -107,9 +107,9 @@ SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int 
   if (!teachers.empty()) {
     base.settings.sensitivity = std::round(100 * sensitivity / countOf(teachers)) / 100;
   }
-  base.knowledge = pooled(parts);
-  for (const std::string& label : base.knowledge.labels()) {
-    base.knowledge = setup.classNamed(label) == nullptr ? base.knowledge.renamed(label, "") : base.knowledge;
+  base.learned = pooled(parts);
+  for (const std::string& label : base.learned.labels()) {
+    base.learned = setup.classNamed(label) == nullptr ? base.learned.renamed(label, "") : base.learned;
   }
   base.classes = setup.classes;
   return base;

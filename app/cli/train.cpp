@@ -83,11 +83,11 @@ int train(const TrainOptions& options, const Terminal& terminal) {
     }
     progress.show(kReadingShare * std::max(++read / static_cast<double>(images.size()), trainer.fullness()));
   }
-  const SharedKnowledge knowledge(trainer.finish());
-  std::erase_if(setup.classes, [labels = knowledge.labels()](const EdgeClass& some) {
+  const SharedModel learned(trainer.finish());
+  std::erase_if(setup.classes, [labels = learned.labels()](const EdgeClass& some) {
     return std::ranges::count(labels, some.name) == 0;
   });
-  writeModel(options.output, {.knowledge = knowledge, .classes = setup.classes});
+  writeModel(options.output, {.learned = learned, .classes = setup.classes});
   progress.show(1);
   progress.interrupt();
 

@@ -226,7 +226,7 @@ void Document::settle(std::span<const Curve> snapped) {
   }
 }
 
-void Document::takeAnswer(Proposals proposals, SharedKnowledge taught) {
+void Document::takeAnswer(Proposals proposals, SharedModel taught) {
   Sheet& sheet = state_.sheets[slice()];
   sheet.taught = std::move(taught);
   if (!sheet.proposals.areCurrent) {

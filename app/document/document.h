@@ -87,7 +87,7 @@ class Document : public QObject {
 
   // From the engine. These are no edits: they follow from the marks.
   void settle(std::span<const Curve> snapped);
-  void takeAnswer(Proposals proposals, SharedKnowledge taught);
+  void takeAnswer(Proposals proposals, SharedModel taught);
 
   [[nodiscard]] Curves shownAmong(std::span<const Fingerprint> ids) const;
   [[nodiscard]] Curves selection() const { return shownAmong(*selection_); }

@@ -9,7 +9,7 @@ namespace limn {
 struct Sheet {
   CurveStore kept{};  // All but the proposals.
   Proposals proposals{};
-  SharedKnowledge taught{};
+  SharedModel taught{};
 
   // The shown curves that enter the box, and some that only come near.
   [[nodiscard]] Curves shownNear(const cv::Rect2d& box, const Setup& setup) const;

@@ -32,8 +32,8 @@ void Setup::addClass(const std::string& name, QColor colour) {
 
 void Setup::renameClass(const std::string& from, const std::string& to) {
   model = model.renamed(from, to);
-  for (auto& [slice, knowledge] : carried) {
-    knowledge = knowledge.renamed(from, to);
+  for (auto& [slice, learned] : carried) {
+    learned = learned.renamed(from, to);
   }
   std::ranges::find(classes, from, &EdgeClass::name)->name = to;
   std::erase_if(classes, [](const EdgeClass& some) { return some.name.empty(); });
@@ -104,8 +104,8 @@ Summary summaryOf(const Annotation& annotation) {
   return summary;
 }
 
-SharedKnowledge taughtBy(const Annotation& annotation) {
-  std::vector<SharedKnowledge> parts;
+SharedModel taughtBy(const Annotation& annotation) {
+  std::vector<SharedModel> parts;
   parts.reserve(annotation.slices.size());
   for (const auto& [slice, state] : annotation.slices) {
     parts.push_back(state.taught);
@@ -113,14 +113,14 @@ SharedKnowledge taughtBy(const Annotation& annotation) {
   return pooled(parts);
 }
 
-SharedKnowledge carriedTo(int slice, const std::map<int, SliceState>& slices) {
-  std::multimap<int, SharedKnowledge> byDistance;
+SharedModel carriedTo(int slice, const std::map<int, SliceState>& slices) {
+  std::multimap<int, SharedModel> byDistance;
   for (const auto& [other, state] : slices) {
     if (other != slice && !state.taught.empty()) {
       byDistance.emplace(std::abs(other - slice), state.taught);
     }
   }
-  std::vector<SharedKnowledge> nearest;
+  std::vector<SharedModel> nearest;
   for (auto entry = byDistance.begin(); entry != byDistance.end() && nearest.size() < kMostCarryingSlices; ++entry) {
     nearest.push_back(entry->second);
   }

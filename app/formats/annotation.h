@@ -5,7 +5,7 @@
 #include <map>
 
 #include "app/formats/image_checksum.h"
-#include "app/formats/shared_knowledge.h"
+#include "app/formats/shared_model.h"
 #include "app/images/stacking.h"
 #include "engine/core/area.h"
 #include "engine/core/curve.h"
@@ -37,9 +37,8 @@ struct Setup {
   Settings settings{};
   std::optional<Calibration> calibration{};  // The user's, which prevails over the image file's.
   std::optional<Stacking> stacking{};        // Likewise.
-  SharedKnowledge model{};                   // What the image started from.
-  std::map<int, SharedKnowledge>
-      carried{};  // For a slice with marks, what the others had taught when it got the first.
+  SharedModel model{};                       // What the image started from.
+  std::map<int, SharedModel> carried{};  // For a slice with marks, what the others had taught when it got the first.
 
   [[nodiscard]] const EdgeClass* classNamed(const std::string& name) const;
   // Unless it is there. Throws Error if there would be too many.
@@ -55,7 +54,7 @@ struct Setup {
 struct SliceState {
   bool isCurrent = false;          // Its proposals and `taught` reflect the newest marks.
   std::vector<bool> freshTiles{};  // Until then, the tiles that do.
-  SharedKnowledge taught{};        // By its own marks.
+  SharedModel taught{};            // By its own marks.
 
   bool operator==(const SliceState&) const = default;
 };
@@ -95,9 +94,9 @@ struct Summary {
 [[nodiscard]] Summary summaryOf(const Annotation& annotation);
 
 // By all its slices' own marks.
-[[nodiscard]] SharedKnowledge taughtBy(const Annotation& annotation);
+[[nodiscard]] SharedModel taughtBy(const Annotation& annotation);
 // By the nearest other slices.
-[[nodiscard]] SharedKnowledge carriedTo(int slice, const std::map<int, SliceState>& slices);
+[[nodiscard]] SharedModel carriedTo(int slice, const std::map<int, SliceState>& slices);
 
 // Whether the engine's curve is the snapped course that a stroke is waiting for.
 [[nodiscard]] bool settles(const Curve& found, const Curve& stroke);

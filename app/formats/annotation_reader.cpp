@@ -2,7 +2,7 @@
 
 #include "app/formats/annotation_file.h"
 #include "app/formats/geojson.h"
-#include "app/formats/knowledge_json.h"
+#include "app/formats/model_json.h"
 #include "app/formats/setup_json.h"
 
 namespace limn {
@@ -21,7 +21,7 @@ void readSlices(const QJsonObject& head, Annotation& annotation) {
     }
   }
   for (const auto& entry : head["carried"].toArray()) {
-    annotation.setup.carried[wholeNumberIn(entry.toObject(), "slice", -1)] = knowledgeOf(entry);
+    annotation.setup.carried[wholeNumberIn(entry.toObject(), "slice", -1)] = modelIn(entry);
   }
 }
 
@@ -34,7 +34,7 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
                         .sliceCount = std::max(wholeNumberIn(image, "slices", 1), 1),
                         .setup = {.classes = classesOf(head["classes"].toArray()),
                                   .settings = settingsOf(head["settings"].toObject()),
-                                  .model = knowledgeOf(head["model"])}};
+                                  .model = modelIn(head["model"])}};
   annotation.isUpright = flagIn(image, "upright", version >= 3);
   const QJsonObject checksum = image["checksum"].toObject();
   annotation.imageChecksum = {textIn(checksum, "file").toLatin1(), textIn(checksum, "pixels").toLatin1()};

@@ -1,7 +1,7 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/files.h"
 #include "app/formats/geojson.h"
-#include "app/formats/knowledge_json.h"
+#include "app/formats/model_json.h"
 #include "app/formats/setup_json.h"
 
 namespace limn {
@@ -24,8 +24,8 @@ QJsonArray slicesOf(const Annotation& annotation) {
 
 QJsonArray carriedIn(const Setup& setup) {
   QJsonArray list;
-  for (const auto& [slice, knowledge] : setup.carried) {
-    QJsonObject json = jsonOf(knowledge);
+  for (const auto& [slice, learned] : setup.carried) {
+    QJsonObject json = jsonOf(learned);
     json["slice"] = slice;
     list.append(json);
   }

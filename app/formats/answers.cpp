@@ -66,10 +66,10 @@ Snapshot snapshotOf(const Annotation& annotation, const ImageFile& image, int sl
   std::vector<Area> areas = setup.areasOn(slice);
   const std::array carried{marks.empty() && areas.empty()  ? carriedTo(slice, annotation.slices)
                            : setup.carried.contains(slice) ? setup.carried.at(slice)
-                                                           : SharedKnowledge()};
-  SharedKnowledge knowledge = setup.model.with(carried);
-  for (const std::string& label : knowledge.labels()) {
-    knowledge = setup.classNamed(label) == nullptr ? knowledge.renamed(label, "") : knowledge;
+                                                           : SharedModel()};
+  SharedModel learned = setup.model.with(carried);
+  for (const std::string& label : learned.labels()) {
+    learned = setup.classNamed(label) == nullptr ? learned.renamed(label, "") : learned;
   }
   std::map<std::string, Form> forms;
   for (const EdgeClass& edgeClass : setup.classes) {
@@ -78,8 +78,8 @@ Snapshot snapshotOf(const Annotation& annotation, const ImageFile& image, int sl
     }
   }
   return {.image = image.slice(slice, setup.stacking),
-          .backbone = backboneOf(knowledge->preset),
-          .model = knowledge.pointer(),
+          .backbone = backboneOf(learned->preset),
+          .model = learned.pointer(),
           .marks = std::move(marks),
           .areas = std::move(areas),
           .forms = std::move(forms),
@@ -130,7 +130,7 @@ void catchUp(Annotation& annotation, const ImageFile& image, const CatchUp& requ
       annotation.slices[slice] = {.isCurrent = true};
     }
     if (detail >= Detail::Learning) {
-      annotation.slices[slice].taught = SharedKnowledge(result.taught);
+      annotation.slices[slice].taught = SharedModel(result.taught);
     }
   }
   std::erase_if(annotation.curves, [&](const Curve& curve) {

@@ -3,7 +3,7 @@
 #include <QFileInfo>
 
 #include "app/formats/json.h"
-#include "app/formats/knowledge_json.h"
+#include "app/formats/model_json.h"
 #include "app/formats/setup_json.h"
 
 namespace limn {
@@ -34,13 +34,13 @@ SavedModel readModel(const QString& path) {
     versionIn(root, kModelVersion);
     Setup setup{.classes = classesOf(root["classes"].toArray()),
                 .settings = settingsOf(root["settings"].toObject()),
-                .model = knowledgeOf(root["learned"])};
+                .model = modelIn(root["learned"])};
     require(root["checksum"] == checksumOf(root) && !setup.model.empty(),
             FileError::tr("the model is damaged (its checksum does not match)"));
     for (const std::string& label : setup.model.labels()) {
       setup.addClass(label);
     }
-    return SavedModel{.knowledge = setup.model, .classes = setup.classes, .settings = setup.settings};
+    return SavedModel{.learned = setup.model, .classes = setup.classes, .settings = setup.settings};
   });
 }
 
@@ -49,13 +49,13 @@ QByteArray modelText(const SavedModel& model) {
                    {"version", kModelVersion},
                    {"classes", jsonOf(model.classes)},
                    {"settings", jsonOf(model.settings)},
-                   {"learned", jsonOf(model.knowledge)}};
+                   {"learned", jsonOf(model.learned)}};
   root["checksum"] = checksumOf(root);
   return compact(root) + '\n';
 }
 
 void writeModel(const QString& path, const SavedModel& model) {
-  if (model.knowledge.empty()) {
+  if (model.learned.empty()) {
     throw FileError(path, FileError::tr("nothing has been learned yet: there is no edge to learn from"));
   }
   requireReplaceable(path, [&path] { std::ignore = readModel(path); });
@@ -65,22 +65,22 @@ void writeModel(const QString& path, const SavedModel& model) {
 SavedModel objectModel() { return readModel(":/network/objects.limnmodel"); }
 
 SavedModel taughtModelOf(const Annotation& annotation) {
-  SavedModel model{.knowledge = taughtBy(annotation), .settings = annotation.setup.settings};
+  SavedModel model{.learned = taughtBy(annotation), .settings = annotation.setup.settings};
   std::ranges::copy_if(
       annotation.setup.classes, std::back_inserter(model.classes),
-      [labels = model.knowledge.labels()](const EdgeClass& some) { return std::ranges::count(labels, some.name) > 0; });
+      [labels = model.learned.labels()](const EdgeClass& some) { return std::ranges::count(labels, some.name) > 0; });
   return model;
 }
 
 SavedModel modelOf(const Annotation& annotation) {
   const std::array taught{taughtBy(annotation)};
-  return {.knowledge = annotation.setup.model.with(taught),
+  return {.learned = annotation.setup.model.with(taught),
           .classes = annotation.setup.classes,
           .settings = annotation.setup.settings};
 }
 
 Setup startingFrom(const SavedModel& model, Setup setup, bool isUntouched) {
-  setup.model = model.knowledge;
+  setup.model = model.learned;
   if (isUntouched && !model.classes.empty()) {
     setup.classes.clear();
     setup.settings = model.settings;
@@ -92,7 +92,7 @@ Setup startingFrom(const SavedModel& model, Setup setup, bool isUntouched) {
 }
 
 Setup withOffer(Setup setup, const SavedModel& model, bool isUntouched) {
-  if (isUntouched && !model.knowledge.empty() && setup.model != model.knowledge) {
+  if (isUntouched && !model.learned.empty() && setup.model != model.learned) {
     return startingFrom(model, std::move(setup), true);
   }
   if (isUntouched && setup.model.empty() && setup.classes == Setup().classes && !model.classes.empty()) {

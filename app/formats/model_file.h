@@ -9,8 +9,8 @@ inline constexpr int kModelVersion = 2;
 inline constexpr const char* kModelSuffix = ".limnmodel";
 
 struct SavedModel {
-  SharedKnowledge knowledge{};
-  std::vector<EdgeClass> classes{};  // At least those of the knowledge.
+  SharedModel learned{};
+  std::vector<EdgeClass> classes{};  // At least those that were learned.
   Settings settings{};
 
   bool operator==(const SavedModel&) const = default;
@@ -30,7 +30,7 @@ void writeModel(const QString& path, const SavedModel& model);
 // All that the annotation started from and has added.
 [[nodiscard]] SavedModel modelOf(const Annotation& annotation);
 
-// The setup with the model's knowledge and classes. If it is untouched, it takes the settings too,
+// The setup with the model and its classes. If it is untouched, it takes the settings too,
 // and keeps none of its own classes. Throws Error if there would be too many classes.
 [[nodiscard]] Setup startingFrom(const SavedModel& model, Setup setup, bool isUntouched);
 

@@ -55,7 +55,7 @@ void EngineJob::post(Document& document, const Request& request) {
     if (target && target->revision() == revision) {
       target->settle(result.drawn);
       if (request.replacesProposals) {
-        target->takeAnswer(std::exchange(result.proposals, {}), SharedKnowledge(result.taught));
+        target->takeAnswer(std::exchange(result.proposals, {}), SharedModel(result.taught));
       }
     }
     Q_EMIT answered(result);

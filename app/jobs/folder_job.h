@@ -39,8 +39,8 @@ class FolderJob : public QObject {
   }
   void setClasses(std::vector<EdgeClass> classes) { base_.classes = std::move(classes); }
   void renameInBase(const std::string& from, const std::string& to) {
-    base_.knowledge = base_.knowledge.renamed(from, to);
-    isBaseChosen_ |= !base_.knowledge.empty();
+    base_.learned = base_.learned.renamed(from, to);
+    isBaseChosen_ |= !base_.learned.empty();
   }
   // Empty while the base is the one in the folder, if any.
   [[nodiscard]] std::optional<SavedModel> chosenBase() const {

@@ -97,8 +97,8 @@ TEST_F(Batches, AModelOfVersionOneAndAnAnnotationOfVersionTwoOpenWhole) {
   }
   const SavedModel migrated = readModel(path("version1.limnmodel"));
   const QJsonObject saved = JsonFile(path("version1.limnmodel")).root()["learned"]["classes"].toObject();
-  ASSERT_EQ(std::ssize(migrated.knowledge->classes), saved.size());
-  for (const auto& [label, own] : migrated.knowledge->classes) {
+  ASSERT_EQ(std::ssize(migrated.learned->classes), saved.size());
+  for (const auto& [label, own] : migrated.learned->classes) {
     const QJsonValue old = saved[QString::fromStdString(label)];
     EXPECT_FLOAT_EQ(own.bias, old["bias"].toDouble());
     for (int i = 0; i < std::ssize(own.detectors.weights); ++i) {

@@ -42,8 +42,7 @@ const std::vector<Polyline>& courses() {
     weights.at(std::ranges::find(kinds, "wall") - kinds.begin()) = 1;
     const Model walls{.classes = {{kDefaultLabel, {.weight = 1, .detectors = {weights}, .bias = 1}}}};
     std::vector<Polyline> pieces;
-    for (const Curve& curve :
-         Pipeline().run(snapshotOf({.setup = {.model = SharedKnowledge(walls)}}, image, 0)).curves()) {
+    for (const Curve& curve : Pipeline().run(snapshotOf({.setup = {.model = SharedModel(walls)}}, image, 0)).curves()) {
       const Polyline points = resampled(curve.points, 2);
       forEachPiece(std::span(points), kLongestStroke / 2,
                    [&pieces](std::span<const Point> piece) { pieces.emplace_back(piece.begin(), piece.end()); });

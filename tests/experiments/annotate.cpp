@@ -99,8 +99,8 @@ Row printMean(const std::string& name, std::span<const Row> rows) {
 }
 
 void report(const Options& options) {
-  const SharedKnowledge model =
-      options.model.empty() ? SharedKnowledge() : readModel(QString::fromStdString(options.model)).knowledge;
+  const SharedModel model =
+      options.model.empty() ? SharedModel() : readModel(QString::fromStdString(options.model)).learned;
   Snapshot snapshot{.image = {},
                     .backbone = backboneOf(model->preset),
                     .model = model.pointer(),

@@ -30,8 +30,8 @@ void Models::startFrom(const QString& text, const SavedModel& model) {
 
 void Models::updateImage() {
   SavedModel newest = browsing_.model();
-  if (newest.knowledge.empty()) {
-    newest.knowledge = workbench_.document()->setup().model;
+  if (newest.learned.empty()) {
+    newest.learned = workbench_.document()->setup().model;
   }
   startFrom(tr("Update Model"), newest);
 }
@@ -40,7 +40,7 @@ void Models::applyToAll() {
   if (!browsing_.requireFolder()) {
     return;
   }
-  if (browsing_.folder().isBusy() || whole().knowledge.empty()) {
+  if (browsing_.folder().isBusy() || whole().learned.empty()) {
     Q_EMIT announced(browsing_.folder().isBusy() ? tr("The folder is still being read.")
                                                  : tr("Draw along an edge first."));
     return;

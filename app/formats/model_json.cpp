@@ -1,4 +1,4 @@
-#include "app/formats/knowledge_json.h"
+#include "app/formats/model_json.h"
 
 #include <QFloat16>
 #include <QtEndian>
@@ -253,19 +253,19 @@ QStringList kindsOf(const QJsonValue& json, Preset preset) {
 
 }  // namespace
 
-QJsonObject jsonOf(const SharedKnowledge& knowledge) {
+QJsonObject jsonOf(const SharedModel& learned) {
   QJsonObject classes;
-  for (const auto& [label, model] : knowledge->classes) {
+  for (const auto& [label, model] : learned->classes) {
     classes[QString::fromStdString(label)] = jsonOf(model);
   }
   QJsonArray kinds;
-  for (const std::string& kind : backboneOf(knowledge->preset)->bank->kinds()) {
+  for (const std::string& kind : backboneOf(learned->preset)->bank->kinds()) {
     kinds.append(QString::fromStdString(kind));
   }
-  return {{"preset", kPresetNames[static_cast<int>(knowledge->preset)]}, {"kinds", kinds}, {"classes", classes}};
+  return {{"preset", kPresetNames[static_cast<int>(learned->preset)]}, {"kinds", kinds}, {"classes", classes}};
 }
 
-SharedKnowledge knowledgeOf(const QJsonValue& json) {
+SharedModel modelIn(const QJsonValue& json) {
   Model model{.preset = static_cast<Preset>(choiceIn(json.toObject(), "preset", kPresetNames, 0))};
   const QJsonObject classes = json["classes"].toObject();
   const QStringList kinds = kindsOf(json["kinds"], model.preset);
@@ -273,15 +273,15 @@ SharedKnowledge knowledgeOf(const QJsonValue& json) {
   for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
     model.classes[entry.key().toStdString()] = classModelOf(entry->toObject(), kinds, *backboneOf(model.preset));
   }
-  return SharedKnowledge(std::move(model));
+  return SharedModel(std::move(model));
 }
 
-SharedKnowledge taughtOf(const QJsonValue& json) {
-  const SharedKnowledge taught = knowledgeOf(json);
+SharedModel taughtOf(const QJsonValue& json) {
+  const SharedModel taught = modelIn(json);
   const auto isPresent = [&](const auto& entry) {
     return entry.second.network == backboneOf(taught->preset)->identity;
   };
-  return std::ranges::all_of(taught->classes, isPresent) ? taught : SharedKnowledge();
+  return std::ranges::all_of(taught->classes, isPresent) ? taught : SharedModel();
 }
 
 }  // namespace limn

@@ -7,10 +7,10 @@
 
 namespace limn {
 
-[[nodiscard]] QJsonObject jsonOf(const SharedKnowledge& knowledge);
+[[nodiscard]] QJsonObject jsonOf(const SharedModel& learned);
 // It reads back exactly what was written. Throws Error.
-[[nodiscard]] SharedKnowledge knowledgeOf(const QJsonValue& json);
+[[nodiscard]] SharedModel modelIn(const QJsonValue& json);
 // What an annotation's own marks taught. Empty if that was with another network, so that it is learned again.
-[[nodiscard]] SharedKnowledge taughtOf(const QJsonValue& json);
+[[nodiscard]] SharedModel taughtOf(const QJsonValue& json);
 
 }  // namespace limn
