@@ -2,20 +2,14 @@
 
 #include <algorithm>
 
+#include "engine/planar/faces.h"
+
 namespace limn {
 namespace {
 
 constexpr double kSmallestArea = 4;
 constexpr double kSeam = 1.5;
 constexpr double kViewOverlap = 0.05;
-
-double signedArea(const Polyline& outline) {
-  double twice = 0;
-  for (size_t i = 1; i < outline.size(); ++i) {
-    twice += outline[i - 1].cross(outline[i]);
-  }
-  return twice / 2;
-}
 
 // Accepts stretches of proposals. Where an earlier checked area cut the same curve, the two are one again.
 class Acceptor {
@@ -116,6 +110,17 @@ Edit setDone(const Document& document, bool done) {
   Edit edit = done ? addArea(document, AreaKind::Checked, wholeImage(document.file()->size, document.slice()).outline)
                    : erase(document, {}, {wholeImage(document.file()->size, document.slice())});
   edit.text = done ? Edits::tr("Mark as Done") : Edits::tr("Reopen");
+  return edit;
+}
+
+Edit finishWithoutProposals(const Document& document) {
+  Edit edit{.text = Edits::tr("Keep Only My Curves"), .setup = document.setup()};
+  if (!isDone(document)) {
+    edit.setup->areas.push_back(wholeImage(document.file()->size, document.slice()));
+  }
+  for (const CurvePtr& proposal : document.proposals().all()) {
+    edit.curves[proposal->id] = nullptr;
+  }
   return edit;
 }
 

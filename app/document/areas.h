@@ -12,6 +12,9 @@ namespace limn {
 [[nodiscard]] bool isDone(const Document& document);
 [[nodiscard]] Edit setDone(const Document& document, bool done);
 
+// Done, with the proposals dropped instead of accepted.
+[[nodiscard]] Edit finishWithoutProposals(const Document& document);
+
 // The next view of this size, in reading order from `view`, that holds anything unchecked.
 [[nodiscard]] std::optional<cv::Rect2d> nextUncheckedView(const Document& document, const cv::Rect2d& view);
 

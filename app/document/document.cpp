@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "app/document/topology_cache.h"
 #include "app/formats/answers.h"
 #include "engine/core/numbers.h"
 
@@ -49,6 +50,7 @@ Document::Document(OpenedImage opened, std::stop_token stop)
       image_(file_->slice(slice(), setup().stacking)),
       picture_(image_, opened.overview),
       revision_(nextRevision()),
+      topologies_(std::make_shared<TopologyCache>()),
       stop_(std::move(stop)) {}
 
 Calibration Document::calibration() const { return pixelAt(Point(file_->size) / 2, setup(), *file_, slice()); }
@@ -256,7 +258,15 @@ void Document::select(const Curves& curves) {
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
   selection_ = std::make_shared<std::vector<Fingerprint>>(std::move(ids));
+  if (!curves.empty()) {
+    selectedRegion_.reset();
+  }
   Q_EMIT selectionChanged();
+}
+
+void Document::selectRegion(std::optional<Spot> spot) {
+  selectedRegion_ = std::move(spot);
+  select({});
 }
 
 const EdgeClass& Document::currentClass() const {

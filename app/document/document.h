@@ -11,6 +11,8 @@
 
 namespace limn {
 
+class TopologyCache;
+
 // Numbers the states of all documents. Every edit, an undo too, takes a new and higher one.
 using Revision = std::uint64_t;
 
@@ -50,6 +52,8 @@ class Document : public QObject {
   [[nodiscard]] Calibration calibration() const;
   [[nodiscard]] Revision revision() const { return revision_; }
   [[nodiscard]] const Frozen& state() const { return state_; }
+
+  [[nodiscard]] const std::shared_ptr<TopologyCache>& topologies() const { return topologies_; }
 
   [[nodiscard]] int slice() const { return state_.slice; }
   [[nodiscard]] int sliceCount() const { return state_.head.sliceCount; }
@@ -95,6 +99,10 @@ class Document : public QObject {
   [[nodiscard]] CurvePtr soleSelection() const;  // Null unless just one curve is selected.
   [[nodiscard]] bool isSelected(Fingerprint id) const { return std::ranges::binary_search(*selection_, id); }
   void select(const Curves& curves);
+  // It stays selected on its own slice while another is on show, to be linked. Without a class it is the smallest
+  // there.
+  [[nodiscard]] const std::optional<Spot>& selectedRegion() const { return selectedRegion_; }
+  void selectRegion(std::optional<Spot> spot);
 
   // The class that new curves get.
   [[nodiscard]] const EdgeClass& currentClass() const;
@@ -126,6 +134,8 @@ class Document : public QObject {
   Revision revision_;
   bool isReadOnly_ = false;
   Selection selection_ = std::make_shared<std::vector<Fingerprint>>();
+  std::optional<Spot> selectedRegion_;
+  std::shared_ptr<TopologyCache> topologies_;
   std::string currentClass_;
   QUndoStack history_;
   std::stop_token stop_;

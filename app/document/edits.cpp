@@ -33,9 +33,6 @@ Edit changeSetup(const Document& document, const QString& text, const Change& ch
   return edit;
 }
 
-// Nothing may be drawn into a class that is locked, or that would not show it.
-bool takesCurves(const EdgeClass& edgeClass) { return edgeClass.visible && !edgeClass.locked; }
-
 }  // namespace
 
 Fingerprint addNew(Edit& edit, const Document& document, Curve curve) {
@@ -52,51 +49,6 @@ Fingerprint addNew(Edit& edit, const Document& document, Curve curve) {
 Curves editableAmong(const Document& document, Curves curves) {
   std::erase_if(curves, [&document](const CurvePtr& curve) { return !document.isEditable(*curve); });
   return curves;
-}
-
-std::optional<Point> anchorNear(const Document& document, Point point, double radius, Fingerprint except) {
-  const CurvePtr curve = document.nearest(point, radius, [except](const Curve& some) {
-    return some.isEdge() && some.state != CurveState::Proposed && some.id != except;
-  });
-  if (!curve) {
-    return std::nullopt;
-  }
-  const Point end = std::min(curve->points.front(), curve->points.back(),
-                             [point](Point a, Point b) { return cv::norm(a - point) < cv::norm(b - point); });
-  return cv::norm(end - point) <= radius ? end : rounded({nearestPoint(curve->points, point)}).front();
-}
-
-Edit drawStroke(const Document& document, Mark mark, double snap) {
-  const bool isEdge = mark.kind == MarkKind::Edge;
-  Edit edit{isEdge ? Edits::tr("Edge Stroke") : Edits::tr("Not-Edge Stroke")};
-  if (isEdge && !takesCurves(document.currentClass())) {
-    return edit;
-  }
-  mark.label = document.currentClass().name;
-  for (int side = 0; side < 2 && isEdge && !mark.exact && lengthOf(mark.points) > 2 * snap; ++side) {
-    Point& end = side == 0 ? mark.points.front() : mark.points.back();
-    const std::optional<Point> anchor = anchorNear(document, end, snap);
-    mark.pinned.at(side) = anchor.has_value();
-    end = anchor.value_or(end);
-  }
-  for (const Mark& part : partsInside(mark, document.image()->size())) {
-    addNew(edit, document, curveOf(part));
-  }
-  return edit;
-}
-
-Edit drawCurve(const Document& document, const Polyline& points, Teaching teaching) {
-  Edit edit{Edits::tr("Trace")};
-  for (const Polyline& stretch : clipped(points, document.image()->bounds())) {
-    if (tidied(stretch).size() > 1 && takesCurves(document.currentClass())) {
-      addNew(edit, document,
-             {.state = CurveState::Drawn,
-              .points = tidied(stretch),
-              .label = document.currentClass().name,
-              .teaching = teaching});
-    }
-  }
-  return edit;
 }
 
 Edit accept(const Document& document, const Curves& curves) {
@@ -189,6 +141,8 @@ Edit importInto(const Document& document, const Annotation& imported) {
   }
   std::ranges::copy_if(imported.setup.areas, std::back_inserter(setup.areas),
                        [&document](const Area& area) { return std::ranges::count(document.setup().areas, area) == 0; });
+  std::ranges::copy_if(imported.setup.pins, std::back_inserter(setup.pins),
+                       [&document](const Pin& pin) { return std::ranges::count(document.setup().pins, pin) == 0; });
   return edit;
 }
 
@@ -242,7 +196,7 @@ Edit setForm(const Document& document, std::optional<Form> form) {
 Edit moveToCurrentClass(const Document& document, const Curves& curves) {
   const EdgeClass& target = document.currentClass();
   const auto applies = [&target](const Curve& curve) {
-    return takesCurves(target) && curve.isEdge() && curve.label != target.name;
+    return target.takesEdits() && curve.isEdge() && curve.label != target.name;
   };
   return decide(document, Edits::tr("Move to Class"), curves, applies, [&target](Curve& curve, Teaching teaching) {
     curve.label = target.name;

@@ -1,4 +1,4 @@
-// Edits that draw, decide on and classify curves. None touches a curve of a hidden or locked class.
+// Edits that decide on and classify curves. None touches a curve of a hidden or locked class.
 #pragma once
 
 #include <QCoreApplication>
@@ -15,10 +15,6 @@ struct Edits {
 Fingerprint addNew(Edit& edit, const Document& document, Curve curve);
 
 [[nodiscard]] Curves editableAmong(const Document& document, Curves curves);
-
-// In the current class. Ends within `snap` of a drawn or accepted curve are pinned onto it.
-[[nodiscard]] Edit drawStroke(const Document& document, Mark mark, double snap);
-[[nodiscard]] Edit drawCurve(const Document& document, const Polyline& points, Teaching teaching = Teaching::Full);
 
 // A decision on one curve teaches like a stroke; on several, only a little.
 [[nodiscard]] Edit accept(const Document& document, const Curves& curves);
@@ -47,9 +43,5 @@ Fingerprint addNew(Edit& edit, const Document& document, Curve curve);
 [[nodiscard]] Edit setForm(const Document& document, std::optional<Form> form);
 // Proposals among them are accepted too.
 [[nodiscard]] Edit moveToCurrentClass(const Document& document, const Curves& curves);
-
-// The point on a drawn or accepted curve within `radius`, preferring an end; or else none.
-[[nodiscard]] std::optional<Point> anchorNear(const Document& document, Point point, double radius,
-                                              Fingerprint except = 0);
 
 }  // namespace limn

@@ -1,7 +1,9 @@
 #include "app/document/guide.h"
 
 #include "engine/core/tiles.h"
+#include "engine/graph/masks.h"
 #include "engine/graph/snapping.h"
+#include "engine/planar/walking.h"
 
 namespace limn {
 
@@ -19,10 +21,17 @@ Guide::Guide(std::span<const TileMaps> maps, Point centre, int reach)
   }
 }
 
+void Guide::useUp(const Polyline& line) {
+  constexpr int kRidgeWidth = 4;
+  if (const Polyline inPlane = toPlane(line); lengthOf(inPlane) > 2 * kRidgeWidth) {
+    drawLine(plane_, shortened(inPlane, kRidgeWidth, kRidgeWidth), kRidgeWidth, 0);
+  }
+}
+
 Polyline Guide::snapped(const Polyline& line, double reach) const {
   cv::Mat1w heights;
   plane_.convertTo(heights, CV_16U, 257);
-  const Polyline inPlane = resampled(transformed(line, 1 / scale_, -Point(window_.tl())), 1);
+  const Polyline inPlane = resampled(toPlane(line), 1);
   return toImage(simplified(snappedTo(heights, inPlane, reach / scale_), 0.1));
 }
 

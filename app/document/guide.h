@@ -13,9 +13,15 @@ class Guide {
   [[nodiscard]] const cv::Mat1b& plane() const { return plane_; }
   [[nodiscard]] double scale() const { return scale_; }
   [[nodiscard]] Point toPlane(Point inImage) const { return inImage / scale_ - Point(window_.tl()); }
+  [[nodiscard]] Polyline toPlane(const Polyline& inImage) const {
+    return transformed(inImage, 1 / scale_, -Point(window_.tl()));
+  }
   [[nodiscard]] Polyline toImage(const Polyline& inPlane) const {
     return transformed(inPlane, scale_, Point(window_.tl()) * scale_);
   }
+
+  // Flattens the edge under a line in the image, apart from the line's two ends.
+  void useUp(const Polyline& line);
 
   // A line in the image, moved onto the edge within `reach` of it.
   [[nodiscard]] Polyline snapped(const Polyline& line, double reach) const;

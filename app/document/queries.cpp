@@ -1,29 +1,8 @@
 #include "app/document/queries.h"
 
 #include "engine/core/numbers.h"
-#include "engine/measures/topology.h"
 
 namespace limn {
-namespace {
-
-bool isLoose(const Document& document, const Curve& curve, int side) {
-  const Point end = side == 0 ? curve.points.front() : curve.points.back();
-  if (curve.isClosed() || isAtBorder(end, document.image()->size())) {
-    return false;
-  }
-  // It may also end on itself, as a 6 does.
-  const Polyline fine = resampled(curve.points, 1);
-  constexpr int kOwnStretch = 4;
-  if (countOf(fine) > 2 * kOwnStretch &&
-      distanceTo({fine.begin() + (side == 0 ? kOwnStretch : 0), fine.end() - (side == 0 ? 0 : kOwnStretch)}, end) <=
-          kTouching) {
-    return false;
-  }
-  return !document.nearest(end, kTouching,
-                           [&curve](const Curve& other) { return other.isEdge() && other.id != curve.id; });
-}
-
-}  // namespace
 
 Curves curvesTouching(const Document& document, const Polyline& line, double radius) {
   std::set<CurvePtr> touched;
@@ -48,6 +27,11 @@ Curves curvesInside(const Document& document, Polyline outline) {
   return curves;
 }
 
+CurvePtr editableEdgeNear(const Document& document, Point point, double radius) {
+  return document.nearest(point, radius,
+                          [&](const Curve& curve) { return curve.isEdge() && document.isEditable(curve); });
+}
+
 Curves inState(Curves curves, CurveState state) {
   std::erase_if(curves, [state](const CurvePtr& curve) { return curve->state != state; });
   return curves;
@@ -66,20 +50,6 @@ CurvePtr nextToReview(const Document& document, const Curve* after) {
     }
   }
   return next;
-}
-
-std::optional<LooseEnd> nextLooseEnd(const Document& document, const LooseEnd& after) {
-  Curves curves = document.shownNear(document.image()->bounds());
-  std::ranges::sort(curves, {}, &Curve::id);
-  const auto start =
-      2 * (std::ranges::lower_bound(curves, after.curve, {}, &Curve::id) - curves.begin()) + after.side + 1;
-  for (int offset = 0; offset < 2 * countOf(curves); ++offset) {
-    const auto [index, side] = std::div(static_cast<int>(start + offset) % (2 * countOf(curves)), 2);
-    if (const Curve& curve = *curves[index]; curve.isEdge() && isLoose(document, curve, side)) {
-      return LooseEnd{.curve = curve.id, .side = side, .place = side == 0 ? curve.points.front() : curve.points.back()};
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace limn

@@ -9,18 +9,12 @@ namespace limn {
 [[nodiscard]] Curves curvesTouching(const Document& document, const Polyline& line, double radius);
 // The shown curves that lie mostly inside the outline, which need not be closed.
 [[nodiscard]] Curves curvesInside(const Document& document, Polyline outline);
+// The nearest, or null.
+[[nodiscard]] CurvePtr editableEdgeNear(const Document& document, Point point, double radius);
 [[nodiscard]] Curves inState(Curves curves, CurveState state);
 
 // The editable proposal that comes next, from the least certain up and then round again; or null.
 // After null it is the least certain.
 [[nodiscard]] CurvePtr nextToReview(const Document& document, const Curve* after);
-
-struct LooseEnd {
-  Fingerprint curve = 0;
-  int side = -1;
-  Point place;
-};
-// The next end, in a fixed order and then round again, that touches neither a curve nor the border.
-[[nodiscard]] std::optional<LooseEnd> nextLooseEnd(const Document& document, const LooseEnd& after);
 
 }  // namespace limn

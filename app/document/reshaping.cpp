@@ -3,24 +3,21 @@
 #include <deque>
 
 #include "app/document/point_tree.h"
+#include "engine/core/error.h"
 #include "engine/core/numbers.h"
 #include "engine/core/stop.h"
-#include "engine/measures/topology.h"
+#include "engine/planar/walking.h"
 
 namespace limn {
 namespace {
 
 constexpr double kSamePlace = 1.5;
+constexpr double kTouching = 0.5;
+constexpr double kLongestChord = 40;  // Or this share of the image's diagonal:
+constexpr double kLongestChordShare = 0.02;
 constexpr double kShortestVacancy = 3;
 constexpr int kSmoothingPasses = 12;
 constexpr double kTolerance = 0.05;
-
-double lastPlace(const Polyline& line) { return countOf(line) - 1; }
-
-Polyline reversed(Polyline line) {
-  std::ranges::reverse(line);
-  return line;
-}
 
 Polyline operator+(Polyline first, const Polyline& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -96,7 +93,7 @@ Polyline restartedAt(const Polyline& ring, double place) {
 }
 
 // The first curve, grown again and again by the curve whose end is nearest to either of its own.
-Polyline chained(const Curves& curves, const std::stop_token& stop) {
+Polyline chained(const Curves& curves, double longestChord, const std::stop_token& stop) {
   std::vector<Point> ends;  // Of curve i at 2i and 2i + 1.
   for (const CurvePtr& curve : curves) {
     ends.insert(ends.end(), {curve->points.front(), curve->points.back()});
@@ -118,6 +115,12 @@ Polyline chained(const Curves& curves, const std::stop_token& stop) {
     throwIfStopped(stop);
     const PointTree::Neighbour before = unused.nearest(line.front());
     const PointTree::Neighbour after = unused.nearest(line.back());
+    if (const double chord = std::min(before.distance, after.distance); chord > longestChord) {
+      throw Error(
+          Edits::tr("These ends are %1 pixels apart, which is too far to join. Trace the stretch between them (L).")
+              .arg(qRound(chord))
+              .toStdString());
+    }
     before.distance < after.distance ? take(before.index, std::front_inserter(line))
                                      : take(after.index, std::back_inserter(line));
   }
@@ -157,7 +160,7 @@ Edit deleteVertex(const Document& document, const Curve& curve, int vertex) {
 }
 
 Edit cut(const Document& document, const Polyline& knife, double radius) {
-  Edit edit{Edits::tr("Cut")};
+  Edit edit{.text = Edits::tr("Cut"), .setup = document.setup()};
   const bool isClick = lengthOf(knife) < radius / 2;
   const CurvePtr clicked = isClick ? document.nearest(knife.front(), radius, &Curve::isEdge) : nullptr;
   for (const CurvePtr& curve : editableEdges(document, document.shownNear(boundsOf(knife, radius)))) {
@@ -165,6 +168,10 @@ Edit cut(const Document& document, const Polyline& knife, double radius) {
         curve == clicked ? std::vector{nearestPlace(curve->points, knife.front())} : crossingsOf(curve->points, knife);
     if (places.empty()) {
       continue;
+    }
+    for (const double place : places) {
+      edit.setup->pins.push_back(
+          {Pin::Kind::Cut, {curve->label, curve->slice, rounded({pointAt(curve->points, place)}).front()}});
     }
     std::vector<Polyline> pieces = splitAt(curve->points, std::move(places));
     if (curve->isClosed() && pieces.size() > 2) {  // A ring's start is no cut, unless there is only one other.
@@ -186,7 +193,8 @@ Edit join(const Document& document, const Curves& curves) {
   for (const CurvePtr& curve : open) {
     edit.curves[curve->id] = nullptr;
   }
-  setCourses(edit, document, *open.front(), {chained(open, document.stop())}, false);
+  const double longestChord = std::max(kLongestChord, kLongestChordShare * cv::norm(Point(document.image()->size())));
+  setCourses(edit, document, *open.front(), {chained(open, longestChord, document.stop())}, false);
   return edit;
 }
 

@@ -12,9 +12,9 @@ namespace limn {
 // The curve is deleted once fewer than two are left.
 [[nodiscard]] Edit deleteVertex(const Document& document, const Curve& curve, int vertex);
 
-// Each curve wherever the knife crosses it, or the one curve at the place of a click.
+// Each curve wherever the knife crosses it, or the one curve at the place of a click. The sides stay two curves.
 [[nodiscard]] Edit cut(const Document& document, const Polyline& knife, double radius);
-// Into one, by their nearest ends.
+// Into one, by their nearest ends. Throws Error if two of those are far apart.
 [[nodiscard]] Edit join(const Document& document, const Curves& curves);
 [[nodiscard]] Edit closeCurves(const Document& document, const Curves& curves);
 // Ends and junctions stay where they are.

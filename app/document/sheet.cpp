@@ -15,6 +15,13 @@ Annotation withCurves(const Frozen& frozen, Curves curves) {
 
 }  // namespace
 
+Curves Sheet::edges() const {
+  Curves all = kept.all();
+  std::erase_if(all, [](const CurvePtr& curve) { return !curve->isEdge(); });
+  std::ranges::move(proposals.curves.all(), std::back_inserter(all));
+  return all;
+}
+
 Curves Sheet::shownNear(const cv::Rect2d& box, const Setup& setup) const {
   Curves found;
   proposals.curves.collect(box, found);

@@ -11,6 +11,7 @@ struct Sheet {
   Proposals proposals{};
   SharedModel taught{};
 
+  [[nodiscard]] Curves edges() const;
   // The shown curves that enter the box, and some that only come near.
   [[nodiscard]] Curves shownNear(const cv::Rect2d& box, const Setup& setup) const;
 };

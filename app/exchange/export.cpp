@@ -4,6 +4,7 @@
 
 #include "app/exchange/collection.h"
 #include "app/formats/annotation_file.h"
+#include "app/formats/topology.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
@@ -11,29 +12,49 @@ namespace {
 
 void writeLimn(Export& job) { job.file.append(annotationText(job.file.path(), job.annotation)); }
 
-std::vector<Curve> edgesToWrite(const Export& job) {
+// By slice.
+std::map<int, Curves> edgesToWrite(const Export& job) {
   std::map<int, Zones> zones;
-  for (const int slice : job.slices) {
-    zones.emplace(slice, Zones(job.annotation.setup.areasOn(slice)));
-  }
-  std::vector<Curve> curves;
+  std::map<int, Curves> edges;
   for (const Curve& curve : job.annotation.curves) {
-    if (!curve.isEdge() || job.annotation.setup.classNamed(curve.label) == nullptr || !zones.contains(curve.slice) ||
-        (curve.state == CurveState::Proposed && !job.options.withProposals)) {
+    if (!curve.isEdge() || (curve.state == CurveState::Proposed && !job.options.withProposals)) {
       continue;
     }
-    for (Polyline& part : job.options.onlyChecked ? zones.at(curve.slice).partsIn(Zones::Zone::Checked, curve.points)
-                                                  : std::vector(1, curve.points)) {
-      curves.push_back({.id = curve.id,
-                        .state = curve.state,
-                        .points = std::move(part),
-                        .probability = curve.probability,
-                        .label = curve.label,
-                        .slice = curve.slice});
+    if (!job.options.onlyChecked) {
+      edges[curve.slice].emplace_back(CurvePtr(), &curve);  // The annotation owns it.
+      continue;
+    }
+    if (!zones.contains(curve.slice)) {
+      zones.emplace(curve.slice, Zones(job.annotation.setup.areasOn(curve.slice)));
+    }
+    for (Polyline& points : zones.at(curve.slice).partsIn(Zones::Zone::Checked, curve.points)) {
+      Curve part = curve;
+      part.points = std::move(points);
+      edges[curve.slice].push_back(std::make_shared<const Curve>(std::move(part)));
     }
   }
-  std::ranges::stable_sort(curves, {}, &Curve::slice);
-  return curves;
+  return edges;
+}
+
+void addCurvesAndRegions(Export& job, bool withRegions) {
+  RegionNumbering numbering(job.annotation.setup.pins);
+  for (const auto& [slice, edges] : edgesToWrite(job)) {
+    const bool isWanted = std::ranges::binary_search(job.slices, slice);
+    // The numbers of regions come down from the slices before.
+    if (!isWanted && !(withRegions && slice < job.slices.back())) {
+      continue;
+    }
+    const std::vector<CurveGraph> graphs = graphsOf(edges, slice, job.annotation, job.stop);
+    std::vector<Region> regions = withRegions ? regionsOf(graphs) : std::vector<Region>();
+    numbering.number(regions, slice);
+    if (isWanted) {
+      std::ranges::move(regions, std::back_inserter(job.regions));
+      for (const CurveGraph& graph : graphs) {
+        std::ranges::move(graph.wholeCurves(), std::back_inserter(job.curves));
+      }
+    }
+  }
+  std::ranges::sort(job.curves, {}, [](const Curve& curve) { return std::pair(curve.slice, curve.id); });
 }
 
 QStringList lossesOf(const Export& job, const OutputFormat& format) {
@@ -81,8 +102,9 @@ std::span<const OutputFormat> outputFormats() {
       {"classes", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Class numbers, PNG"), Map | Classes, writeClassMask},
       {"classes", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Class numbers, TIFF"), Map | Classes | Slices,
        writeClassMask},
-      {"regions", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Numbered regions, PNG"), Map, writeRegionMask},
-      {"regions", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Numbered regions, TIFF"), Map | Slices, writeRegionMask},
+      {"regions", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Numbered regions, PNG"), Map | Regions, writeRegionMask},
+      {"regions", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Numbered regions, TIFF"), Map | Slices | Regions,
+       writeRegionMask},
       {"probability", ".png", QT_TRANSLATE_NOOP("OutputFormat", "Probability map, PNG"), Map, writeProbability},
       {"probability", ".tif", QT_TRANSLATE_NOOP("OutputFormat", "Probability map, TIFF"), Map | Slices,
        writeProbability},
@@ -107,7 +129,7 @@ std::span<const OutputFormat> outputFormats() {
       {"cvat", ".xml", QT_TRANSLATE_NOOP("OutputFormat", "CVAT for images"), kFlatCurves, nullptr, kCvatListing},
       {"imagej", ".zip", QT_TRANSLATE_NOOP("OutputFormat", "ImageJ RoiSet of curves"), kFlatCurves | Slices,
        writeRoiSet},
-      {"imagej-regions", ".zip", QT_TRANSLATE_NOOP("OutputFormat", "ImageJ RoiSet of regions"), Slices,
+      {"imagej-regions", ".zip", QT_TRANSLATE_NOOP("OutputFormat", "ImageJ RoiSet of regions"), Slices | Regions,
        writeRegionRoiSet},
       {"bsds", ".mat", QT_TRANSLATE_NOOP("OutputFormat", "BSDS ground truth"), 0, writeBsds},
       {"limn", kAnnotationSuffix, QT_TRANSLATE_NOOP("OutputFormat", "Limn annotation"), Everything, writeLimn},
@@ -180,7 +202,11 @@ Export Exporter::prepare(const StagedFile& file, Annotation& annotation, const I
              .stop = stop_,
              .slices = slicesOf(annotation, image)};
   refuseToOverwrite(file.path(), job.inputs());
-  const Detail detail = options_.withProposals && !options_.onlyChecked ? Detail::Proposals : Detail::Snapping;
+  const bool withRegions = (format_.holds & OutputFormat::Regions) != 0;
+  // Which faces are regions depends on the form, which is learned.
+  const Detail detail = options_.withProposals && !options_.onlyChecked ? Detail::Proposals
+                        : withRegions                                   ? Detail::Learning
+                                                                        : Detail::Snapping;
   catchUp(annotation, image,
           {.slices = job.slices,
            .detail = detail,
@@ -188,7 +214,7 @@ Export Exporter::prepare(const StagedFile& file, Annotation& annotation, const I
            .progress = progress_,
            .mapsFollow = format_.isProbabilityMap()},
           pipeline_);
-  job.curves = edgesToWrite(job);
+  addCurvesAndRegions(job, withRegions);
   const auto countIn = [&job](CurveState state) {
     return static_cast<int>(std::ranges::count(job.curves, state, &Curve::state));
   };

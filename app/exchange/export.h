@@ -16,7 +16,7 @@ struct LayerOptions {
 };
 
 struct OutputFormat {
-  enum Holds { Curves = 1, Slices = 2, Map = 4, Classes = 8, States = 16, Everything = 31 };
+  enum Holds { Curves = 1, Slices = 2, Map = 4, Classes = 8, States = 16, Everything = 31, Regions = 32 };
 
   // For a text file in which the images follow one another.
   struct Listing {

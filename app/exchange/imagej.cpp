@@ -10,7 +10,6 @@
 #include "app/formats/geojson.h"
 #include "app/formats/zip.h"
 #include "engine/core/numbers.h"
-#include "engine/measures/topology.h"
 
 namespace limn {
 namespace {
@@ -231,22 +230,19 @@ void writeRoiSet(Export& job) {
 void writeRegionRoiSet(Export& job) {
   std::vector<Roi> rois;
   int holes = 0;
-  for (const int slice : job.slices) {
-    std::vector<const Polyline*> lines;
-    std::ranges::transform(job.curvesOn(slice), std::back_inserter(lines),
-                           [](const Curve& curve) { return &curve.points; });
-    for (const Region& region : lines.empty() ? std::vector<Region>() : partitionBy(lines, job.image.size)) {
-      const Polyline& outline = region.rings.front();
-      const bool isCut = std::ranges::any_of(
-          outline, [&job](Point point) { return distanceTo(outlineOf(cv::Rect({}, job.image.size)), point) < 0.01; });
-      holes += static_cast<int>(region.rings.size() > 1);
-      rois.push_back({{outline.begin(), outline.end() - 1},
-                      true,
-                      slice,
-                      isCut ? Qt::red : Qt::yellow,
-                      isCut ? "region-border" : "region",
-                      QString("border: %1\n").arg(isCut ? "true" : "false")});
-    }
+  rois.reserve(job.regions.size());
+  for (const Region& region : job.regions) {
+    const Polyline& outline = region.rings.front();
+    holes += static_cast<int>(region.rings.size() > 1);
+    rois.push_back({{outline.begin(), outline.end() - 1},
+                    true,
+                    region.spot.slice,
+                    region.isCut ? Qt::red : Qt::yellow,
+                    region.isCut ? "region-border" : "region",
+                    QString("border: %1\nnumber: %2\nclass: %3\n")
+                        .arg(region.isCut ? "true" : "false")
+                        .arg(region.number)
+                        .arg(javaEscaped(QString::fromStdString(region.spot.label)))});
   }
   if (holes > 0) {
     job.report.notes << FileError::tr("Regions whose polygons also cover the regions inside them: %1").arg(holes);

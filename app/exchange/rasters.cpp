@@ -36,7 +36,7 @@ void agreeWithCurves(cv::Mat1b& map, std::span<const Curve> curves, double sensi
   for (const Curve& curve : curves) {
     for (const cv::Point pixel : pixelsUnder(curve.points, map.size())) {
       const uchar nearest = map(pixel) >= threshold ? map(pixel) : highestIn(around(pixel));
-      onCurves.emplace_back(pixel, curve.state == CurveState::Proposed ? std::max(nearest, threshold) : 255);
+      onCurves.emplace_back(pixel, std::max(nearest, threshold));
     }
   }
   // What reaches it beside a curve is that same curve, a pixel away.
@@ -75,12 +75,12 @@ void writeClassMask(Export& job) {
 
 void writeRegionMask(Export& job) {
   writeRaster(job, [&](int slice) {
-    cv::Mat labels = regionMaskOf(job.curvesOn(slice), job.image.size);
+    cv::Mat labels = regionMaskOf(job.regionsOn(slice), job.curvesOn(slice), job.image.size);
     if (cv::norm(labels, cv::NORM_INF) <= std::numeric_limits<std::uint16_t>::max()) {
       labels.convertTo(labels, CV_16U);
     }
     require(labels.depth() == CV_16U || job.slices.size() == 1,
-            FileError::tr("a stack holds at most 65535 regions in a slice; export one slice"));
+            FileError::tr("a stack holds at most 65535 regions; export one slice"));
     return labels;
   });
 }
@@ -88,6 +88,11 @@ void writeRegionMask(Export& job) {
 void writeProbability(Export& job) {
   writeRaster(job, [&](int slice) {
     cv::Mat1b map = job.pipeline.probabilityMap(snapshotOf(job.annotation, job.image, slice), job.stop);
+    for (const Curve& curve : job.annotation.curves) {
+      if (curve.slice == slice && curve.isEdge() && curve.state != CurveState::Proposed) {
+        drawLine(map, curve.points, 1, 255);
+      }
+    }
     agreeWithCurves(map, job.curvesOn(slice), job.annotation.setup.settings.sensitivity);
     return map;
   });

@@ -11,6 +11,10 @@ std::span<const Curve> Export::curvesOn(int slice) const {
   return std::ranges::equal_range(curves, slice, {}, &Curve::slice);
 }
 
+std::span<const Region> Export::regionsOn(int slice) const {
+  return std::ranges::equal_range(regions, slice, {}, [](const Region& region) { return region.spot.slice; });
+}
+
 Calibration Export::pixel() const {
   const auto pixelOf = [this](int slice) { return pixelAt(Point(image.size) / 2, annotation.setup, image, slice); };
   const Calibration first = pixelOf(slices.front());

@@ -3,6 +3,7 @@
 
 #include "app/exchange/export.h"
 #include "app/formats/staged_file.h"
+#include "engine/planar/regions.h"
 
 namespace limn {
 
@@ -14,11 +15,13 @@ struct Export {
   Pipeline& pipeline;
   std::stop_token stop;
   std::vector<int> slices;
-  std::vector<Curve> curves{};  // The edges to write, by slice.
-  int number = 0;               // Of the image, in a listing.
+  std::vector<Curve> curves{};    // The whole curves of the classes' graphs, by slice.
+  std::vector<Region> regions{};  // Likewise, if the format is of regions.
+  int number = 0;                 // Of the image, in a listing.
   ExportReport report{};
 
   [[nodiscard]] std::span<const Curve> curvesOn(int slice) const;
+  [[nodiscard]] std::span<const Region> regionsOn(int slice) const;
   [[nodiscard]] QColor colourOf(const Curve& curve) const { return annotation.setup.classNamed(curve.label)->colour; }
   [[nodiscard]] bool isStack() const { return image.sliceCount(annotation.setup.stacking) > 1; }
   // Null unless map coordinates are to be written.

@@ -35,6 +35,12 @@ void Setup::renameClass(const std::string& from, const std::string& to) {
   for (auto& [slice, learned] : carried) {
     learned = learned.renamed(from, to);
   }
+  for (Pin& pin : pins) {
+    for (Spot* spot : {&pin.spot, &pin.earlier}) {
+      spot->label = spot->label == from ? to : spot->label;
+    }
+  }
+  std::erase_if(pins, [](const Pin& pin) { return pin.spot.label.empty(); });
   std::ranges::find(classes, from, &EdgeClass::name)->name = to;
   std::erase_if(classes, [](const EdgeClass& some) { return some.name.empty(); });
 }

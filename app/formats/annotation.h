@@ -12,6 +12,7 @@
 #include "engine/core/form.h"
 #include "engine/measures/calibration.h"
 #include "engine/pipeline/settings.h"
+#include "engine/planar/pin.h"
 
 namespace limn {
 
@@ -24,6 +25,8 @@ struct EdgeClass {
   bool locked = false;
   std::optional<Form> form{};  // Unless the user sets it, the engine infers it.
 
+  // Nothing may be drawn into a class that is locked, or that would not show it.
+  [[nodiscard]] bool takesEdits() const { return visible && !locked; }
   bool operator==(const EdgeClass&) const = default;
 };
 
@@ -34,6 +37,7 @@ struct EdgeClass {
 struct Setup {
   std::vector<EdgeClass> classes{{kDefaultLabel, classColour(0)}};  // At least one.
   std::vector<Area> areas{};
+  std::vector<Pin> pins{};
   Settings settings{};
   std::optional<Calibration> calibration{};  // The user's, which prevails over the image file's.
   std::optional<Stacking> stacking{};        // Likewise.

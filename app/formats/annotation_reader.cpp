@@ -33,6 +33,7 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
                         .imageSize = {wholeNumberIn(image, "width", -1), wholeNumberIn(image, "height", -1)},
                         .sliceCount = std::max(wholeNumberIn(image, "slices", 1), 1),
                         .setup = {.classes = classesOf(head["classes"].toArray()),
+                                  .pins = pinsOf(head["pins"].toArray()),
                                   .settings = settingsOf(head["settings"].toObject()),
                                   .model = modelIn(head["model"])}};
   annotation.isUpright = flagIn(image, "upright", version >= 3);

@@ -64,6 +64,9 @@ QJsonObject headOf(const Annotation& annotation, const QString& path) {
                    {"model", jsonOf(setup.model)},
                    {"carried", carriedIn(setup)},
                    {"slices", slicesOf(annotation)}};
+  if (!setup.pins.empty()) {
+    head["pins"] = jsonOf(setup.pins);
+  }
   if (setup.stacking) {
     head["stacking"] = QJsonObject{{"channels", setup.stacking->channels}, {"stride", setup.stacking->stride}};
   }

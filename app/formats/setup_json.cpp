@@ -1,6 +1,6 @@
 #include "app/formats/setup_json.h"
 
-#include "app/formats/json.h"
+#include "app/formats/geojson.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
@@ -37,6 +37,39 @@ std::vector<EdgeClass> classesOf(const QJsonArray& list) {
     setup.classes.push_back(read);
   }
   return setup.classes;
+}
+
+QJsonArray jsonOf(const std::vector<Pin>& pins) {
+  const auto spotJson = [](const Spot& spot) {
+    return QJsonObject{
+        {"label", QString::fromStdString(spot.label)}, {"slice", spot.slice}, {"x", spot.place.x}, {"y", spot.place.y}};
+  };
+  QJsonArray list;
+  for (const Pin& pin : pins) {
+    QJsonObject json = spotJson(pin.spot);
+    json["kind"] = kPinNames.at(static_cast<size_t>(pin.kind));
+    if (pin.kind == Pin::Kind::Linked) {
+      json["earlier"] = spotJson(pin.earlier);
+    }
+    list.append(json);
+  }
+  return list;
+}
+
+std::vector<Pin> pinsOf(const QJsonArray& list) {
+  const auto spotIn = [](const QJsonObject& json) {
+    return Spot{textIn(json, "label").toStdString(),
+                wholeNumberIn(json, "slice", 0),
+                {numberIn(json, "x", 0, -kLargestCoordinate, kLargestCoordinate),
+                 numberIn(json, "y", 0, -kLargestCoordinate, kLargestCoordinate)}};
+  };
+  std::vector<Pin> pins;
+  for (const auto& entry : list) {
+    const QJsonObject json = entry.toObject();
+    pins.push_back({static_cast<Pin::Kind>(choiceIn(json, "kind", {kPinNames.begin(), kPinNames.end()}, -1)),
+                    spotIn(json), spotIn(json["earlier"].toObject())});
+  }
+  return pins;
 }
 
 QJsonObject jsonOf(const Settings& settings) {

@@ -12,6 +12,8 @@ namespace limn {
 [[nodiscard]] std::optional<Form> formIn(const QJsonObject& json);
 [[nodiscard]] std::vector<EdgeClass> classesOf(const QJsonArray& list);
 
+[[nodiscard]] QJsonArray jsonOf(const std::vector<Pin>& pins);
+[[nodiscard]] std::vector<Pin> pinsOf(const QJsonArray& list);
 [[nodiscard]] QJsonObject jsonOf(const Settings& settings);
 [[nodiscard]] Settings settingsOf(const QJsonObject& json);
 

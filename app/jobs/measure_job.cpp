@@ -34,16 +34,15 @@ double workedPixels(std::span<const Area> areas, const cv::Rect2d& image) {
 MeasureJob::MeasureJob() { connect(&mailbox_, &Mailbox::failed, this, &MeasureJob::failed); }
 
 void MeasureJob::post(const Document& document) {
-  mailbox_.post([this, frozen = document.state(), file = document.file(), image = document.image(),
-                 calibration = document.calibration()](const std::stop_token& stop) {
+  mailbox_.post([this, frozen = document.state(), topologies = document.topologies(), file = document.file(),
+                 image = document.image(), calibration = document.calibration()](const std::stop_token& stop) {
     if (image != image_ || calibration != calibration_) {
       image_ = image;
       calibration_ = calibration;
       known_.clear();
     }
-    mailbox_.reply(stop, [this, measurements = std::make_shared<const Measurements>(measureAll(frozen, *file, stop))] {
-      Q_EMIT finished(measurements);
-    });
+    mailbox_.reply(stop, [this, measurements = std::make_shared<const Measurements>(
+                                    measureAll(frozen, *topologies, *file, stop))] { Q_EMIT finished(measurements); });
   });
 }
 
@@ -68,47 +67,52 @@ std::vector<CurveMeasures> MeasureJob::measuresOf(const Curves& curves,
   return measures;
 }
 
-Measurements MeasureJob::measureAll(const Frozen& frozen, const ImageFile& file, const std::stop_token& stop) {
-  const TileSource& image = *image_;
+Measurements MeasureJob::measureAll(const Frozen& frozen, TopologyCache& topologies, const ImageFile& file,
+                                    const std::stop_token& stop) {
   const Setup& setup = frozen.head.setup;
-  Curves curves = frozen.sheet().shownNear(image.bounds(), setup);
-  std::erase_if(curves, [](const CurvePtr& curve) { return !curve->isEdge(); });
-  const std::vector<CurveMeasures> measures = measuresOf(
-      curves, [&](Point point) { return pixelAt(point, setup, file, frozen.slice); }, stop);
-  const double pixelArea = calibration_.area();
-  const std::vector<Area> areas = setup.areasOn(frozen.slice);
-  const Zones zones(areas);
-  const double workedArea = workedPixels(areas, image.bounds()) * pixelArea;
-  Measurements all{.calibration = calibration_, .rows = {}, .classes = {}};
+  Measurements all{.calibration = calibration_, .rows = {}, .classes = {}, .topology = topologies.of(frozen, stop)};
   for (const EdgeClass& edgeClass : setup.classes) {
-    if (!edgeClass.visible) {
-      continue;
+    if (edgeClass.visible) {
+      all.classes.push_back({edgeClass});
     }
-    Measurements::OfClass totals{edgeClass};
-    std::vector<const Polyline*> lines;
-    double excluded = 0;
-    for (size_t i = 0; i < curves.size(); ++i) {
-      throwIfStopped(stop);
-      if (const CurvePtr& curve = curves[i]; curve->label == edgeClass.name) {
-        all.rows.push_back({curve, measures[i]});
-        lines.push_back(&curve->points);
-        totals.length += measures[i].length;
-        for (const Polyline& part : zones.partsIn(Zones::Zone::Excluded, curve->points)) {
-          excluded += lengthOf(part, pixelAt(middleOf(curve->points), setup, file, frozen.slice));
-        }
-        addToRose(totals, curve->points, calibration_);
+  }
+  const auto totalsOf = [&all](const std::string& label) {
+    return std::ranges::find(all.classes, label, [](const auto& totals) { return totals.edgeClass.name; });
+  };
+  Curves curves;
+  for (const CurveGraph& graph : all.topology->graphs) {
+    if (const auto totals = totalsOf(graph.label()); totals != all.classes.end()) {
+      totals->nodes = countNodes(graph);
+      for (auto path = graph.paths.begin(); Curve & whole : graph.wholeCurves()) {
+        curves.push_back(std::make_shared<const Curve>(std::move(whole)));
+        all.rows.push_back({curves.back(), graph.partsOf(*path++), {}});
       }
     }
-    const Topology topology = topologyOf(lines, image.size());
-    totals.curves = static_cast<int>(lines.size());
-    totals.density = workedArea > 0 ? std::max(totals.length - excluded, 0.0) / workedArea : 0;
-    std::tie(totals.ends, totals.branchings, totals.crossings) =
-        std::tie(topology.ends, topology.branchings, topology.crossings);
-    for (const Region& region : topology.regions) {
-      totals.regionAreas.push_back(region.area * pixelArea);
+  }
+  for (const Region& region : all.topology->regions) {
+    if (totalsOf(region.spot.label) != all.classes.end()) {
+      all.regions.push_back(&region);
     }
-    std::ranges::sort(totals.regionAreas, std::greater());
-    all.classes.push_back(std::move(totals));
+  }
+
+  const auto calibrationAt = [&](Point point) { return pixelAt(point, setup, file, frozen.slice); };
+  const std::vector<CurveMeasures> measures = measuresOf(curves, calibrationAt, stop);
+  const std::vector<Area> areas = setup.areasOn(frozen.slice);
+  const Zones zones(areas);
+  const double workedArea = workedPixels(areas, image_->bounds()) * calibration_.area();
+  for (size_t i = 0; i < curves.size(); ++i) {
+    throwIfStopped(stop);
+    const Polyline& points = curves[i]->points;
+    double worked = measures[i].length;
+    for (const Polyline& part : zones.partsIn(Zones::Zone::Excluded, points)) {
+      worked -= lengthOf(part, calibrationAt(middleOf(points)));
+    }
+    all.rows[i].measures = measures[i];
+    Measurements::OfClass& totals = *totalsOf(curves[i]->label);
+    ++totals.curves;
+    totals.length += measures[i].length;
+    totals.density += workedArea > 0 ? std::max(worked, 0.0) / workedArea : 0;
+    addToRose(totals, points, calibration_);
   }
   return all;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/document/document.h"
+#include "app/document/topology_cache.h"
 #include "app/jobs/mailbox.h"
 #include "engine/measures/curve_measures.h"
-#include "engine/measures/topology.h"
 
 namespace limn {
 
@@ -12,7 +12,8 @@ struct Measurements {
   static constexpr int kRoseSectors = 18;
 
   struct Row {
-    CurvePtr curve;
+    CurvePtr curve;  // A whole one.
+    Curves parts;    // The document's curves that it is made of.
     CurveMeasures measures;
   };
   struct OfClass {
@@ -20,16 +21,15 @@ struct Measurements {
     int curves = 0;
     double length = 0;
     double density = 0;  // Length over area, both outside what is excluded.
-    int ends = 0;
-    int branchings = 0;
-    int crossings = 0;
-    std::vector<double> regionAreas{};        // Largest first.
+    NodeCounts nodes{};
     std::array<double, kRoseSectors> rose{};  // The length that runs in each direction.
   };
 
   Calibration calibration;
   std::vector<Row> rows;
   std::vector<OfClass> classes;
+  std::shared_ptr<const Topology> topology{};
+  std::vector<const Region*> regions{};  // Its regions that are shown.
 };
 
 // Measures a document in the background.
@@ -49,7 +49,8 @@ class MeasureJob : public QObject {
   [[nodiscard]] std::vector<CurveMeasures> measuresOf(const Curves& curves,
                                                       const std::function<Calibration(Point)>& calibrationAt,
                                                       const std::stop_token& stop);
-  [[nodiscard]] Measurements measureAll(const Frozen& frozen, const ImageFile& file, const std::stop_token& stop);
+  [[nodiscard]] Measurements measureAll(const Frozen& frozen, TopologyCache& topologies, const ImageFile& file,
+                                        const std::stop_token& stop);
 
   // Widths are slow to measure, so they are kept by the curve's points. Only the mailbox's thread touches these.
   std::shared_ptr<const TileSource> image_;

@@ -1,19 +1,37 @@
 #include "engine/graph/masks.h"
 
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "engine/core/numbers.h"
 #include "engine/graph/strands.h"
 #include "engine/graph/thinning.h"
-#include "engine/measures/topology.h"
+#include "engine/planar/regions.h"
 
 namespace limn {
 namespace {
 
-constexpr int kSmallestRegion = 3;  // Pixels. Smaller ones are pockets where curves meet.
 constexpr double kThickestStroke = 24;
 constexpr double kLeastElongation = 8;
 constexpr double kTolerance = 0.1;
+
+// Just the pixels whose centres are inside. OpenCV's fillPoly takes those on the outline too.
+void fill(cv::Mat1i& labels, const Rings& rings, int value) {
+  std::vector<std::pair<int, double>> crossings;  // Of the outlines with each row's centres.
+  for (const Polyline& ring : rings) {
+    for (size_t i = 1; i < ring.size(); ++i) {
+      const auto [top, bottom] = std::ranges::minmax(ring[i - 1], ring[i], {}, &Point::y);
+      for (int y = std::max(cvCeil(top.y - 0.5), 0); y < std::min(cvCeil(bottom.y - 0.5), labels.rows); ++y) {
+        crossings.emplace_back(y, std::lerp(top.x, bottom.x, (y + 0.5 - top.y) / (bottom.y - top.y)));
+      }
+    }
+  }
+  std::ranges::sort(crossings);
+  const auto columnOf = [&](size_t i) { return std::clamp(cvCeil(crossings[i].second - 0.5), 0, labels.cols); };
+  for (size_t i = 0; i + 1 < crossings.size(); i += 2) {
+    std::fill(labels[crossings[i].first] + columnOf(i), labels[crossings[i].first] + columnOf(i + 1), value);
+  }
+}
 
 }  // namespace
 
@@ -49,22 +67,21 @@ cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size) {
   return mask;
 }
 
-cv::Mat1i regionMaskOf(std::span<const Curve> curves, cv::Size size) {
-  cv::Mat1b inside(size, 1);
+cv::Mat1i regionMaskOf(std::span<const Region> regions, std::span<const Curve> curves, cv::Size size) {
+  std::vector<const Region*> bySize(regions.size());
+  std::iota(bySize.begin(), bySize.end(), regions.data());
+  std::ranges::stable_sort(bySize, std::greater(), &Region::area);
+  cv::Mat1i labels(size, 0);
+  for (const Region* region : bySize) {
+    fill(labels, region->rings, region->number);
+  }
   for (const Curve& curve : curves) {
-    drawLine(inside, reachingBorder(curve.points, size), 1, 0);
+    for (const cv::Point pixel : pixelsUnder(curve.points, size)) {
+      labels(pixel) = 0;
+    }
   }
-  cv::Mat1i labels;
-  std::vector<int> numbers(cv::connectedComponents(inside, labels, 4, CV_32S, cv::CCL_WU));
-  for (const int label : labels) {
-    ++numbers[label];
-  }
-  numbers.front() = 0;
-  for (int last = 0; int& number : numbers) {
-    number = number >= kSmallestRegion ? ++last : 0;
-  }
-  for (int& label : labels) {
-    label = numbers[label];
+  for (const Region* region : bySize) {
+    labels(pixelIn(region->spot.place, size)) = region->number;
   }
   return labels;
 }

@@ -8,14 +8,17 @@
 
 namespace limn {
 
+struct Region;
+
 // Sets the pixels whose centres lie within half of `width` of the line, and always a thin 8-connected path.
 void drawLine(cv::Mat1b& mask, const Polyline& line, int width, uchar value);
 
 // 255 on the edges, one pixel wide; 0 elsewhere.
 [[nodiscard]] cv::Mat1b maskOf(std::span<const Curve> curves, cv::Size size);
 
-// Numbers the parts that the edges divide the image into, from 1. The edges themselves are 0.
-[[nodiscard]] cv::Mat1i regionMaskOf(std::span<const Curve> curves, cv::Size size);
+// Each region's number, smaller ones over larger ones of other classes, and 0 on the curves. Even a region that is
+// thinner than a pixel keeps one.
+[[nodiscard]] cv::Mat1i regionMaskOf(std::span<const Region> regions, std::span<const Curve> curves, cv::Size size);
 
 // The centre lines of the strokes that the non-zero pixels make.
 [[nodiscard]] std::vector<Polyline> centreLinesOf(const cv::Mat1b& mask);

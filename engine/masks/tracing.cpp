@@ -6,6 +6,7 @@
 #include "engine/core/numbers.h"
 #include "engine/graph/masks.h"
 #include "engine/masks/labels.h"
+#include "engine/planar/untangling.h"
 
 namespace limn {
 namespace {
@@ -172,7 +173,7 @@ TracedMask::TracedMask(const Inks& inks, int mostClasses)
 std::map<int, std::vector<Polyline>> TracedMask::lines() const {
   std::map<int, std::vector<Polyline>> byInk;
   const auto add = [&](int ink, std::vector<Polyline> lines) {
-    for (Polyline& line : lines) {
+    for (Polyline& line : untangled(std::move(lines), size_)) {
       if (faint_.empty() || lengthOf(line) > kLongestSpur) {
         byInk[ink].push_back(std::move(line));
       }

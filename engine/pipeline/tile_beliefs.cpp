@@ -6,6 +6,7 @@
 #include "engine/graph/snapping.h"
 #include "engine/graph/strands.h"
 #include "engine/learning/link_beliefs.h"
+#include "engine/planar/untangling.h"
 
 namespace limn {
 
@@ -36,7 +37,8 @@ TileBeliefs::TileBeliefs(const Tile& tile, Candidates candidates, std::shared_pt
           proposable(linkProbabilities(candidates_, *classifier_, classifier_->parameters(), stop), candidates_)) {}
 
 std::vector<Contour> TileBeliefs::contours(float threshold) const {
-  std::vector<Contour> result = contoursOf(candidates_, probabilities_, threshold);
+  std::vector<Contour> result = untangled(contoursOf(candidates_, probabilities_, threshold), candidates_.drawn,
+                                          classifier_->form(), candidates_.heights.size());
   for (Contour& contour : result) {
     contour.points = transformed(std::move(contour.points), scale(), tile_.window.tl());
   }

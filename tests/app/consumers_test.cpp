@@ -7,6 +7,7 @@
 
 #include "engine/graph/masks.h"
 #include "tests/support/exchange_fixture.h"
+#include "tests/support/networks.h"
 
 namespace limn {
 namespace {
@@ -76,6 +77,44 @@ import sys, labelme.label_file
 for shape in labelme.label_file.LabelFile(sys.argv[1]).shapes:
     print(shape["label"] + "\t", *(number for point in shape["points"] for number in point)))",
                                     exported("a.json")}));
+}
+
+TEST_F(Consumers, FractopoFindsTheTracesOfFractureNetworksValid) {
+  const QString python = qEnvironmentVariable("LIMN_FRACTOPO_PYTHON", kPython);
+  if (!outputOf(python, {"-c", "import importlib.metadata as m; m.version('fractopo')"})) {
+    GTEST_SKIP();
+  }
+  const cv::Size size(640, 480);
+  QStringList layers;
+  for (int seed = 1; seed <= 6; ++seed) {
+    const std::vector<Polyline> lines = fractures(size, 40, seed);
+    Drawing drawing(size);
+    for (const Polyline& line : lines) {
+      drawing.line(line, -45, 0.8 + 0.3 * static_cast<double>(line.size() % 4));
+    }
+    drawing.noise(5, seed).pixels().convertTo(pixels, CV_8U);
+    writePng(path(QString("%1.png").arg(seed)), viewOf(pixels, QImage::Format_Grayscale8));
+    annotate(path(QString("%1.png").arg(seed)));
+    annotation = blankAnnotation(*file);
+    annotation.curves = {curveOf(strokeAlong(lines[0], 5, 40))};
+    annotation.setup.classes[0].form = Form::Lines;
+    layers << exported(QString("%1.geojson").arg(seed));
+  }
+  const QStringList verdicts = outputOf(python, QStringList{"-c", R"(
+import sys, geopandas, shapely
+from fractopo.tval.trace_validation import Validation
+area = geopandas.GeoDataFrame(geometry=[shapely.box(-50, -50, 1000, 1000)])
+for name in sys.argv[1:]:
+    traces = geopandas.GeoDataFrame(geometry=list(geopandas.read_file(name).geometry))
+    for errors in Validation(traces, area, name, False).run_validation()["VALIDATION_ERRORS"]:
+        print(", ".join(errors) or "valid"))"} + layers)
+                                   .value_or("")
+                                   .split('\n', Qt::SkipEmptyParts);
+  RecordProperty("traces", countOf(verdicts));
+  RecordProperty("valid", static_cast<int>(verdicts.count("valid")));
+  EXPECT_NEAR(countOf(verdicts), 6 * 40, 24);
+  EXPECT_GE(verdicts.count("valid"), 0.97 * countOf(verdicts))
+      << verdicts.filter(QRegularExpression("[A-Z]")).join("; ").toStdString();
 }
 
 TEST_F(Consumers, SciPyLoadsTheBoundaries) {

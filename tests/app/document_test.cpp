@@ -2,6 +2,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/document/areas.h"
+#include "app/document/drawing.h"
 #include "app/document/queries.h"
 #include "app/document/reshaping.h"
 #include "app/formats/annotation_file.h"
@@ -76,7 +77,13 @@ class Editing : public Workspace {
         [&] { return moveToCurrentClass(document, {curve}); },
         [&] { return moveVertex(document, *curve, curve->points, vertex, line[0]); },
         [&] { return deleteVertex(document, *curve, vertex); },
-        [&] { return join(document, curvesTouching(document, line, 3)); },
+        [&] {
+          try {
+            return join(document, curvesTouching(document, line, 3));
+          } catch (const Error&) {
+            return Edit();  // Too far apart.
+          }
+        },
         [&] { return closeCurves(document, {curve}); },
         [&] { return smooth(document, {curve}); },
         [&] {

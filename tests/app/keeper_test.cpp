@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <opencv2/core.hpp>
 
-#include "app/document/edits.h"
+#include "app/document/drawing.h"
 #include "app/formats/annotation_file.h"
 #include "tests/support/full_disk.h"
 #include "tests/support/workspace.h"

@@ -52,8 +52,8 @@ TEST_F(Propagate, EveryOutputHoldsTheSameEdges) {
   JsonFile(path("out.geojson")).forEachFeature([&written](const QJsonObject& feature) {
     written.push_back(curveOf(feature));
   });
-  ASSERT_EQ(written.size(), curves.size());
-  EXPECT_EQ(written.back().points, curves.back().points);
+  EXPECT_EQ(written.size(), waves.size());
+  EXPECT_EQ(cv::norm(maskOf(written, kSize), maskOf(curves, kSize)), 0);
 }
 
 TEST_F(Propagate, ThresholdingTheProbabilityMapGivesTheCurves) {

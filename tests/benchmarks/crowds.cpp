@@ -3,7 +3,7 @@
 
 #include <QTemporaryDir>
 
-#include "app/document/edits.h"
+#include "app/document/drawing.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/png.h"
 #include "tests/support/driver.h"

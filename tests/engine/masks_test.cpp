@@ -5,8 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
-#include "engine/measures/topology.h"
-#include "tests/support/scenes.h"
+#include "tests/support/networks.h"
 
 namespace limn {
 namespace {
@@ -49,16 +48,20 @@ TEST(Masks, FilledShapesGiveTheirBorders) {
   EXPECT_EQ(coverage(curvesAlong(bordersIn(labels)), {{23, 10}, {33, 10}}, 0.05), 1);
 }
 
-TEST(Masks, TheBorderClosesRegionsWhereCurvesReachIt) {
-  const std::vector<Polyline> lines{{{30.5, 1.2}, {30.5, 59}}, circle({60, 30}, 10)};
-  const cv::Mat1i labels = regionMaskOf(curvesAlong(lines), {80, 60});
-  EXPECT_THAT((std::set{labels(5, 5), labels(5, 40), labels(30, 60), labels(20, 30)}),
-              testing::ElementsAre(0, 1, 2, 3));
-  std::vector<double> areas;
-  std::ranges::transform(partitionBy(std::array{lines.data(), &lines[1]}, {80, 60}), std::back_inserter(areas),
-                         &Region::area);
-  EXPECT_THAT(areas, testing::UnorderedElementsAre(testing::DoubleNear(30.5 * 60, 0.1), testing::DoubleNear(314.1, 0.2),
-                                                   testing::DoubleNear(49.5 * 60 - 314.1, 0.2)));
+TEST(Masks, EachRegionHasItsNumberBetweenEdgesOfZero) {
+  const Curves curves = drawnAlong(
+      std::vector<Polyline>{{{30.5, 1.2}, {30.5, 59}}, circle({60, 30}, 10), outlineOf({10.2, 10.2, 1.7, 1.7})});
+  const CurveGraph graph = graphOf(curves, {{80, 60}});
+  std::vector<Region> regions = regionsOf(graph, facesOf(graph));
+  RegionNumbering({}).number(regions, 0);
+  const cv::Mat1i labels = regionMaskOf(regions, graph.wholeCurves(), {80, 60});
+  EXPECT_EQ(labels(20, 30), 0);
+  EXPECT_EQ(std::set(labels.begin(), labels.end()).size(), regions.size() + 1);
+  for (int i = 0; i < 80 * 60; ++i) {
+    const Region* region = regionAt(regions, {.label = {}, .place = centreOf({i % 80, i / 80})});
+    EXPECT_TRUE(labels(i) == 0 || labels(i) == region->number) << i;
+  }
+  EXPECT_GT(cv::countNonZero(labels), 80 * 60 - 140);
 }
 
 }  // namespace

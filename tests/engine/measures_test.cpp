@@ -5,7 +5,6 @@
 
 #include "engine/core/line_index.h"
 #include "engine/measures/curve_measures.h"
-#include "engine/measures/topology.h"
 #include "tests/support/scenes.h"
 
 namespace limn {
@@ -16,12 +15,6 @@ CurveMeasures measureOne(const Polyline& curve, const TileSource& image, const C
 }
 
 constexpr double kHalfDepthWidths = 2.3548;  // Of a Gaussian, for each standard deviation.
-
-Topology topologyOfLines(const std::vector<Polyline>& lines) {
-  std::vector<const Polyline*> pointers(lines.size());
-  std::ranges::transform(lines, pointers.begin(), [](const Polyline& line) { return &line; });
-  return topologyOf(pointers, {200, 200});
-}
 
 TEST(Measures, FoundLinesHaveTheirLengthWidthAndDirectionAtEveryAngle) {
   for (int degrees = 3; degrees < 180; degrees += 14) {
@@ -80,29 +73,6 @@ TEST(Measures, ScaleEachAxisByItself) {
   EXPECT_EQ(measures.length, 160);
   EXPECT_NEAR(measures.width.value_or(0), 0.5 * 3 * kHalfDepthWidths, 0.1);
   EXPECT_NEAR(measureOne({{0, 40}, {10, 0}}, image, {2, 0.5, "mm"}).direction.value_or(0), 45, 1e-9);
-}
-
-TEST(Topology, CountsEndsBranchingsCrossingsAndRegions) {
-  // A box parted by a line that runs on through one side, a ring with a hole, and a line to the border.
-  const Topology found = topologyOfLines({outlineOf({20, 20, 60, 40}),
-                                          {{40, 20.3}, {40, 75}},
-                                          outlineOf({100, 100, 50, 50}),
-                                          outlineOf({110, 110, 10, 10}),
-                                          {{170, 30}, {200, 30}}});
-  EXPECT_EQ(std::tuple(found.ends, found.branchings, found.crossings), std::tuple(2, 1, 1));
-  std::vector<double> areas;
-  std::ranges::transform(found.regions, std::back_inserter(areas), &Region::area);
-  EXPECT_THAT(areas, testing::UnorderedElementsAre(800, 1600, 2400, 100));
-}
-
-TEST(Topology, CurvesThatMeetEndToEndAreOne) {
-  const Topology found = topologyOfLines({{{20, 20}, {50, 22}},
-                                          {{50, 22}, {80, 20}},
-                                          {{120, 20}, {140, 40}},
-                                          {{160, 20}, {140, 40}},
-                                          {{140, 70}, {140, 40}}});
-  EXPECT_EQ(std::tuple(found.ends, found.branchings, found.crossings, found.regions.size()), std::tuple(5, 1, 0, 0));
-  EXPECT_EQ(topologyOfLines({}).ends, 0);
 }
 
 TEST(LineIndex, FindsWhatASearchOfAllLinesDoes) {

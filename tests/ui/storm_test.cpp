@@ -47,7 +47,7 @@ class Storm : public WindowFixture, public testing::WithParamInterface<int> {
   Storm() {
     QDir().mkdir(path("images"));
     for (int index = 0; index < kImages; ++index) {
-      QImage picture = viewOf(pixels, QImage::Format_Grayscale8).copy(0, 0, 96, 128);
+      QImage picture = viewOf(pixels, QImage::Format_Grayscale8).copy(0, 0, 96, 220);
       // Long captions make an image slow to load, and no slower to answer.
       for (int caption = 0; caption < index; ++caption) {
         picture.setText(QString::number(caption), QString(2'000'000, 'x'));
@@ -73,7 +73,7 @@ class Storm : public WindowFixture, public testing::WithParamInterface<int> {
     Work& work = shown().work;
     // A stroke may overtake a pending Ctrl+D, and then the user cannot know what Undo would take back.
     mayDoneBePending ? history.clear() : history.push_back(work);
-    const int height = 2 + strokeCount++;
+    const int height = 3 + 3 * strokeCount++;  // Nearer strokes would be one.
     work.strokes.insert(height);
     drag({{10, 1.0 * height}, {80, 1.0 * height}}, Qt::ShiftModifier);
   }

@@ -82,10 +82,12 @@ TEST_F(Tools, DeleteRemovesForGoodAndUndoBringsBack) {
   EXPECT_GT(proposedOf(2), 0.97);
 }
 
-TEST_F(Tools, PausingFreezesTheProposalsAndShortOnesCanBeHidden) {
+TEST_F(Tools, PausingFreezesTheOtherProposalsAndShortOnesCanBeHidden) {
+  const Curve untouched = onWave(3);
   press("Ctrl+P");
   use("N", strokeAlong(waves[2], 40, 100).points);
-  EXPECT_GT(proposedOf(2), 0.97);
+  EXPECT_EQ(proposedOf(2), 0);
+  EXPECT_EQ(onWave(3), untouched);
   pressAndWait("Ctrl+P");
   EXPECT_LT(proposedOf(2), 0.01);
   EXPECT_EQ(onWave(0, 15).state, CurveState::Proposed);

@@ -165,7 +165,9 @@ void Canvas::press(const QSinglePointEvent& event, Tool* tool) {
     tool->press(*document_, pointerOf(event));
   } else if (event.button() == Qt::RightButton) {
     tool->hover(*document_, pointerOf(event));
-    tool->confirm(*document_);
+    if (!tool->confirm(*document_)) {
+      Q_EMIT contextRequested(pointerOf(event), event.globalPosition().toPoint());
+    }
   }
   update();
 }
@@ -250,7 +252,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
       return setSpaceHeld(true);
     case Qt::Key_Escape:
       ringed_.reset();
-      document_->select({});
+      document_->selectRegion(std::nullopt);
       return cancelTool();
     case Qt::Key_Left:
       return pan(-1, 0);

@@ -42,6 +42,7 @@ class Canvas : public QWidget {
   void hovered(QPointF inImage);
   void toolPressed();
   void toolReleased();
+  void contextRequested(const limn::Pointer& pointer, QPoint onScreen);
 
  protected:
   bool event(QEvent* event) override;

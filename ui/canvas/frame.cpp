@@ -72,28 +72,6 @@ void drawMap(QPainter& painter, const Viewport& viewport, const TileMaps& maps, 
   painter.setClipping(false);
 }
 
-QPainterPath pathOf(std::span<const Polyline> rings, const Viewport& viewport) {
-  QPainterPath path;
-  for (const Polyline& ring : rings) {
-    QPolygonF polygon;
-    std::ranges::transform(ring, std::back_inserter(polygon), [](Point point) { return toQt(point); });
-    path.addPolygon(viewport.toScreen().map(polygon));
-  }
-  return path;
-}
-
-void drawRegions(QPainter& painter, const Viewport& viewport, const std::vector<Region>& regions) {
-  const cv::Rect2d visible = fromQt(viewport.visible());
-  for (const Region& region : regions) {
-    if (const cv::Rect2d bounds = boundsOf(region.rings.front()); !(bounds & visible).empty()) {
-      // By its place, so that a region keeps its colour while others come and go.
-      const Point middle = (bounds.tl() + bounds.br()) / 2;
-      const int hue = static_cast<int>(fingerprintOf({Point(pixelAt(middle / 8))}) % 360);
-      painter.fillPath(pathOf(region.rings, viewport), QColor::fromHsv(hue, 170, 255, 105));
-    }
-  }
-}
-
 // Solid inks go to the quick layer.
 class CurvePainter {
  public:
@@ -157,11 +135,45 @@ QImage blankFor(const Viewport& viewport) {
 // Far out, lines of full width would hide the image.
 double thicknessFor(const Viewport& viewport) { return std::clamp(1.4 * std::sqrt(viewport.zoom), 0.4, 1.0); }
 
+void drawNeighbour(QImage& picture, const Frame& frame) {
+  std::vector<const Polyline*> shown;
+  for (const CurvePtr& curve : frame.extras.graphs->topology().neighbour) {
+    if (isShown(*curve, frame.setup)) {
+      shown.push_back(&curve->points);
+    }
+  }
+  QImage faint = blankFor(frame.viewport);
+  CurvePainter(faint, frame.viewport).draw(shown, kNeighbourInk);
+  QPainter painter(&picture);
+  painter.setOpacity(0.5);
+  painter.drawImage(0, 0, faint);
+}
+
+void drawOverCurves(QImage& picture, CurvePainter& lines, const Frame& frame) {
+  const Extras& extras = frame.extras;
+  if (extras.graphs) {
+    for (const auto& [colour, curves] : extras.graphs->curvesIn(fromQt(frame.viewport.visible()))) {
+      lines.draw(curves, {colour, kEdgeInk.width}, std::max(thicknessFor(frame.viewport), 0.7));
+    }
+    QPainter painter(&picture);
+    extras.graphs->drawNumbers(painter, frame.viewport);
+    extras.graphs->drawProblems(painter, frame.viewport);
+  }
+  if (extras.preview) {
+    lines.draw(pointersTo(extras.preview->added), kAddedInk);
+    lines.draw(pointersTo(extras.preview->removed), {kRemovedInk.colour, kAddedInk.width});
+  }
+}
+
 }  // namespace
 
 QImage drawFrame(const Frame& frame) {
   const Viewport& viewport = frame.viewport;
   const Extras& extras = frame.extras;
+  const GraphLayer* graphs = extras.graphs.get();
+  const Region* selectedRegion = graphs != nullptr && extras.views.regions && frame.selectedRegion
+                                     ? regionAt(graphs->topology().regions, *frame.selectedRegion)
+                                     : nullptr;
   QImage picture = blankFor(viewport);
   const bool showsMap =
       extras.choice.kind != MapChoice::Kind::None && !extras.maps.empty() && !extras.maps.front().probability.empty();
@@ -170,8 +182,8 @@ QImage drawFrame(const Frame& frame) {
     for (const TileMaps& maps : showsMap ? std::span(extras.maps) : std::span<const TileMaps>()) {
       drawMap(painter, viewport, maps, extras.choice);
     }
-    if (extras.regions) {
-      drawRegions(painter, viewport, *extras.regions);
+    if (graphs != nullptr) {
+      graphs->fillRegions(painter, viewport, selectedRegion);
     }
     drawAreas(painter, viewport, frame.setup.areasOn(frame.slice), 18);
   }
@@ -185,7 +197,13 @@ QImage drawFrame(const Frame& frame) {
       selected.push_back(&curve->points);
     }
   }
+  if (selectedRegion != nullptr) {
+    std::ranges::copy(pointersTo(selectedRegion->rings), std::back_inserter(selected));
+  }
   CurvePainter lines(picture, viewport);
+  if (graphs != nullptr && extras.views.neighbour) {
+    drawNeighbour(picture, frame);
+  }
   lines.draw(selected, kSelectionInk);
   const double thickness = thicknessFor(viewport);
   // A map runs along the proposals, which would cover it. With the uncertainty they stay as hairlines.
@@ -198,6 +216,7 @@ QImage drawFrame(const Frame& frame) {
     markStaleTiles(painter, frame);
   }
   lines.draw(kept, frame.setup, std::max(thickness, 0.7));
+  drawOverCurves(picture, lines, frame);
   if (extras.differences) {
     lines.draw(pointersTo(extras.differences->extra), kExtraInk);
     lines.draw(pointersTo(extras.differences->missed), kMissedInk);

@@ -5,9 +5,8 @@
 #include "app/document/changes.h"
 #include "app/document/document.h"
 #include "app/jobs/compare_job.h"
-#include "engine/measures/topology.h"
 #include "engine/pipeline/result.h"
-#include "ui/canvas/viewport.h"
+#include "ui/canvas/graph_layer.h"
 
 namespace limn {
 
@@ -21,7 +20,9 @@ struct MapChoice {
 
 // What is drawn besides the document's own curves and areas.
 struct Extras {
-  std::shared_ptr<const std::vector<Region>> regions{};
+  GraphViews views{};
+  std::shared_ptr<const GraphLayer> graphs{};  // Null unless a view is on.
+  std::shared_ptr<const Changes> preview{};
   std::shared_ptr<const Differences> differences{};
   std::vector<TileMaps> maps{};
   MapChoice choice{};
@@ -36,6 +37,7 @@ struct Frame {
   int slice;
   Sheet sheet;
   Selection selection;
+  std::optional<Spot> selectedRegion;
   Extras extras;
 };
 

@@ -18,7 +18,7 @@ Overlay::Overlay() {
   rest_.setSingleShot(true);
   connect(&rest_, &QTimer::timeout, this, &Overlay::changed);
 
-  connect(&regionFinder_, &Mailbox::failed, this, [this] { isFindingRegions_ = false; });
+  connect(&grapher_, &Mailbox::failed, this, [this] { isRenewingGraphs_ = false; });
 }
 
 void Overlay::setDocument(const Document& document) {
@@ -26,7 +26,7 @@ void Overlay::setDocument(const Document& document) {
   painter_.post({});
   isDrawing_ = false;
   picture_ = {};
-  extras_ = {.choice = extras_.choice};
+  extras_ = {.views = extras_.views, .choice = extras_.choice};
   fresh_.clear();
   connect(&document, &Document::edited, this, [this](const Curves& put) {
     rest_.start(kAnswerMilliseconds);
@@ -35,9 +35,10 @@ void Overlay::setDocument(const Document& document) {
       fresh_.insert(fresh_.end(), put.begin(), put.end());
     }
   });
-  connect(&document, &Document::curvesChanged, this, &Overlay::findRegions);
+  connect(&document, &Document::curvesChanged, this, &Overlay::renewGraphs);
+  connect(&document, &Document::sliceChanged, this, [this] { extras_.graphs = nullptr; });
   connect(&document, &Document::selectionChanged, this, &Overlay::invalidate);
-  findRegions();
+  renewGraphs();
 }
 
 void Overlay::setMaps(std::vector<TileMaps> maps) {
@@ -52,9 +53,14 @@ void Overlay::setMapChoice(MapChoice choice) {
   invalidate();
 }
 
-void Overlay::setRegionsFilled(bool filled) {
-  fillsRegions_ = filled;
-  findRegions();
+void Overlay::setView(bool GraphViews::*view, bool on) {
+  extras_.views.*view = on;
+  renewGraphs();
+}
+
+void Overlay::setPreview(std::shared_ptr<const Changes> preview) {
+  extras_.preview = std::move(preview);
+  invalidate();
 }
 
 void Overlay::setDifferences(std::shared_ptr<const Differences> differences) {
@@ -78,33 +84,27 @@ void Overlay::invalidate() {
   Q_EMIT changed();
 }
 
-void Overlay::findRegions() {
+void Overlay::renewGraphs() {
   invalidate();
-  isFindingRegions_ = fillsRegions_;
-  if (!fillsRegions_) {
-    regionFinder_.post({});
-    extras_.regions = {};
+  isRenewingGraphs_ = extras_.views != GraphViews();
+  if (!isRenewingGraphs_) {
+    grapher_.post({});
+    extras_.graphs = nullptr;
     return;
   }
-  regionFinder_.post([this, sheet = document_->state().sheet(), setup = document_->setup(),
-                      size = document_->image()->size()](const std::stop_token& stop) {
-    std::vector<const Polyline*> lines;
-    for (const CurvePtr& curve : sheet.shownNear(cv::Rect({}, size), setup)) {
-      if (curve->isEdge()) {
-        lines.push_back(&curve->points);
-      }
-    }
-    regionFinder_.reply(stop,
-                        [this, regions = std::make_shared<const std::vector<Region>>(topologyOf(lines, size).regions)] {
-                          extras_.regions = regions;
-                          isFindingRegions_ = false;
-                          invalidate();
-                        });
+  grapher_.post([this, frozen = document_->state(), topologies = document_->topologies(), views = extras_.views,
+                 earlier = extras_.graphs](const std::stop_token& stop) {
+    auto layer = std::make_shared<const GraphLayer>(topologies->of(frozen, stop), frozen, views, earlier.get());
+    grapher_.reply(stop, [this, layer = std::move(layer)] {
+      extras_.graphs = layer;
+      isRenewingGraphs_ = false;
+      invalidate();
+    });
   });
 }
 
 bool Overlay::shows(const Viewport& viewport) const {
-  return !isDrawing_ && !isStale_ && !isFindingRegions_ && viewport == pictureViewport_;
+  return !isDrawing_ && !isStale_ && !isRenewingGraphs_ && viewport == pictureViewport_;
 }
 
 void Overlay::paint(QPainter& painter, const Viewport& viewport) {
@@ -128,6 +128,7 @@ void Overlay::startFrame(const Viewport& viewport) {
               .slice = document_->slice(),
               .sheet = document_->state().sheet(),
               .selection = document_->selectedIds(),
+              .selectedRegion = document_->selectedRegion(),
               .extras = extras_};
   QElapsedTimer clock;
   clock.start();

@@ -19,7 +19,9 @@ class Overlay : public QObject {
   void setDocument(const Document& document);
   void setMaps(std::vector<TileMaps> maps);
   void setMapChoice(MapChoice choice);
-  void setRegionsFilled(bool filled);
+  void setView(bool GraphViews::*view, bool on);
+  // What an edit would add and remove, or null.
+  void setPreview(std::shared_ptr<const Changes> preview);
   void setDifferences(std::shared_ptr<const Differences> differences);
   // The engine has answered. `freshTiles` is empty if no tile is to look stale.
   void takeAnswer(std::optional<std::vector<bool>> freshTiles);
@@ -32,13 +34,12 @@ class Overlay : public QObject {
 
  private:
   void invalidate();
-  void findRegions();
+  void renewGraphs();
   void startFrame(const Viewport& viewport);
 
   QPointer<const Document> document_;
   Extras extras_;
-  bool fillsRegions_ = false;
-  bool isFindingRegions_ = false;
+  bool isRenewingGraphs_ = false;
   Curves fresh_;  // Put in since the frame on show was started.
   bool isStale_ = false;
   bool isDrawing_ = false;
@@ -46,7 +47,7 @@ class Overlay : public QObject {
   QTimer rest_;  // After an edit or a slow frame, so that drawing leaves time for the engine.
   QImage picture_;
   Viewport pictureViewport_;
-  Mailbox regionFinder_;
+  Mailbox grapher_;
   Mailbox painter_;
 };
 

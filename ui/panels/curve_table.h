@@ -21,6 +21,7 @@ class CurveTable : public QAbstractTableModel {
 
   void setMeasurements(std::shared_ptr<const Measurements> measurements);
   [[nodiscard]] const CurvePtr& curveAt(int row) const { return rows_[row]->curve; }
+  [[nodiscard]] const Curves& partsAt(int row) const { return rows_[row]->parts; }
 
   [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {
     return parent.isValid() ? 0 : static_cast<int>(rows_.size());

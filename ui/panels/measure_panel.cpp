@@ -15,8 +15,6 @@
 namespace limn {
 namespace {
 
-constexpr int kMostListedRegions = 500;
-
 void prepare(QTableView& table, const QString& name) {
   table.setAccessibleName(name);
   table.setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -28,21 +26,35 @@ void prepare(QTableView& table, const QString& name) {
   table.horizontalHeader()->setHighlightSections(false);
 }
 
+void prepareList(QTableView& table, QAbstractItemModel& model, const QString& name) {
+  table.setModel(&model);
+  prepare(table, name);
+  table.verticalHeader()->hide();
+  table.setSelectionBehavior(QAbstractItemView::SelectRows);
+  table.setSortingEnabled(true);
+}
+
 }  // namespace
 
-MeasurePanel::MeasurePanel(Canvas& canvas, const QList<QAction*>& scaleActions)
-    : canvas_(canvas), curves_(new QTableView), totals_(new QTableWidget), scale_(new QLabel) {
+MeasurePanel::MeasurePanel(Canvas& canvas, const QList<QAction*>& scaleActions, QAction& fillRegions)
+    : canvas_(canvas),
+      curves_(new QTableView),
+      regions_(new QTableView),
+      fillRegions_(fillRegions),
+      totals_(new QTableWidget),
+      scale_(new QLabel) {
   curves_->setObjectName("curves");
-  curves_->setModel(&model_);
-  prepare(*curves_, tr("Curves"));
-  curves_->verticalHeader()->hide();
-  curves_->setSelectionBehavior(QAbstractItemView::SelectRows);
-  curves_->setSortingEnabled(true);
+  prepareList(*curves_, model_, tr("Curves"));
   curves_->sortByColumn(CurveTable::Length, Qt::DescendingOrder);
   curves_->addActions(canvas.actions());
+  regions_->setObjectName("regions");
+  prepareList(*regions_, regionModel_, tr("Regions"));
+  regions_->setSelectionMode(QAbstractItemView::SingleSelection);
+  regions_->sortByColumn(RegionTable::Number, Qt::AscendingOrder);
   prepare(*totals_, tr("Totals"));
   auto* tabs = new QTabWidget;
   tabs->addTab(curves_, tr("Curves"));
+  tabs->addTab(regions_, tr("Regions"));
   tabs->addTab(totals_, tr("Totals"));
   tabs->addTab(charts_, tr("Charts"));
 
@@ -63,6 +75,8 @@ MeasurePanel::MeasurePanel(Canvas& canvas, const QList<QAction*>& scaleActions)
   connect(&job_, &MeasureJob::failed, scale_, &QLabel::setText);
   connect(&model_, &QAbstractItemModel::modelReset, this, &MeasurePanel::showSelection);
   connect(curves_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &MeasurePanel::selectRows);
+  connect(&regionModel_, &QAbstractItemModel::modelReset, this, &MeasurePanel::showSelection);
+  connect(regions_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &MeasurePanel::selectRegion);
 }
 
 void MeasurePanel::setDocument(Document& document) {
@@ -81,6 +95,7 @@ void MeasurePanel::remeasure() {
 
 void MeasurePanel::show(const std::shared_ptr<const Measurements>& measurements) {
   model_.setMeasurements(measurements);
+  regionModel_.setMeasurements(measurements);
   charts_->setMeasurements(measurements);
   showTotals(*measurements);
   const Calibration& pixel = measurements->calibration;
@@ -96,30 +111,36 @@ void MeasurePanel::showTotals(const Measurements& measurements) {
                    tr("Free ends"),
                    tr("Branchings"),
                    tr("Crossings"),
-                   tr("Closed regions"),
+                   tr("Regions"),
+                   tr("Those not at the border"),
                    tr("Their total area (%1)").arg(squared),
                    tr("Their median area (%1)").arg(squared)};
-  const qsizetype firstRegion = rows.size();
+
   totals_->clear();
+  totals_->setRowCount(countOf(rows));
   totals_->setColumnCount(countOf(measurements.classes));
   for (int column = 0; const Measurements::OfClass& totals : measurements.classes) {
-    const std::vector<double>& areas = totals.regionAreas;
+    int regions = 0;
+    std::vector<double> areas;
+    for (const Region* region : measurements.regions) {
+      const bool isOwn = region->spot.label == totals.edgeClass.name;
+      regions += static_cast<int>(isOwn);
+      if (isOwn && !region->isCut) {
+        areas.push_back(region->area * measurements.calibration.area());
+      }
+    }
+    std::ranges::sort(areas);
     QStringList cells{
         QString::number(totals.curves),
         measuredText(totals.length),
         measuredText(totals.density),
-        QString::number(totals.ends),
-        QString::number(totals.branchings),
-        QString::number(totals.crossings),
+        QString::number(totals.nodes.ends),
+        QString::number(totals.nodes.branchings),
+        QString::number(totals.nodes.crossings),
+        QString::number(regions),
         QString::number(areas.size()),
         measuredText(std::accumulate(areas.begin(), areas.end(), 0.0)),
         areas.empty() ? QString() : measuredText((areas[areas.size() / 2] + areas[(areas.size() - 1) / 2]) / 2)};
-    std::transform(areas.begin(), areas.begin() + std::min(countOf(areas), kMostListedRegions),
-                   std::back_inserter(cells), measuredText);
-    while (rows.size() < cells.size()) {
-      rows << tr("Region %1 (%2)").arg(rows.size() - firstRegion + 1).arg(squared);
-    }
-    totals_->setRowCount(countOf(rows));
     totals_->setHorizontalHeaderItem(column, new QTableWidgetItem(QString::fromStdString(totals.edgeClass.name)));
     for (int row = 0; row < cells.size(); ++row) {
       totals_->setItem(row, column, new QTableWidgetItem(cells[row]));
@@ -135,9 +156,14 @@ void MeasurePanel::showSelection() {
     return;
   }
   const QScopedValueRollback syncing(isSyncing_, true);
+  const std::optional<Spot>& spot = document_->selectedRegion();
+  const int regionRow = spot ? regionModel_.rowAt(*spot) : -1;
+  regionRow < 0 ? regions_->clearSelection() : regions_->selectRow(regionRow);
+
+  const auto isSelected = [this](const CurvePtr& curve) { return document_->isSelected(curve->id); };
   QItemSelection rows;
   for (int first = 0, last = 0; first < model_.rowCount(); first = ++last) {
-    while (last < model_.rowCount() && document_->isSelected(model_.curveAt(last)->id)) {
+    while (last < model_.rowCount() && std::ranges::any_of(model_.partsAt(last), isSelected)) {
       ++last;
     }
     if (last > first) {
@@ -158,13 +184,26 @@ void MeasurePanel::selectRows() {
   Curves chosen;
   for (const QItemSelectionRange& range : curves_->selectionModel()->selection()) {
     for (int row = range.top(); row <= range.bottom(); ++row) {
-      chosen.push_back(model_.curveAt(row));
+      std::ranges::copy(model_.partsAt(row), std::back_inserter(chosen));
     }
   }
   document_->select(chosen);
-  if (chosen.size() == 1) {
-    canvas_.reveal(boundsOf(chosen.front()->points));
+  regions_->clearSelection();
+  if (const QItemSelection rows = curves_->selectionModel()->selection();
+      rows.size() == 1 && rows.front().height() == 1) {
+    canvas_.reveal(boundsOf(model_.curveAt(rows.front().top())->points));
   }
+}
+
+void MeasurePanel::selectRegion() {
+  const QModelIndexList rows = regions_->selectionModel()->selectedRows();
+  if (isSyncing_ || rows.isEmpty()) {
+    return;
+  }
+  const Region& region = regionModel_.regionAt(rows.front().row());
+  document_->selectRegion(region.spot);
+  fillRegions_.setChecked(true);
+  canvas_.reveal(boundsOf(region.rings.front()));
 }
 
 }  // namespace limn

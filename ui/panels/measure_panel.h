@@ -3,6 +3,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/panels/charts.h"
 #include "ui/panels/curve_table.h"
+#include "ui/panels/region_table.h"
 
 class QLabel;
 class QTableView;
@@ -10,12 +11,12 @@ class QTableWidget;
 
 namespace limn {
 
-// Measurements of each curve and each class. It works only while visible.
+// Measurements of each curve, region and class. It works only while visible.
 class MeasurePanel : public QWidget {
   Q_OBJECT
 
  public:
-  MeasurePanel(Canvas& canvas, const QList<QAction*>& scaleActions);
+  MeasurePanel(Canvas& canvas, const QList<QAction*>& scaleActions, QAction& fillRegions);
 
   void setDocument(Document& document);
   [[nodiscard]] QSize sizeHint() const override { return {500, 500}; }
@@ -29,11 +30,15 @@ class MeasurePanel : public QWidget {
   void showTotals(const Measurements& measurements);
   void showSelection();
   void selectRows();
+  void selectRegion();
 
   Canvas& canvas_;
   QPointer<Document> document_;
   CurveTable model_;
   QTableView* curves_;
+  RegionTable regionModel_;
+  QTableView* regions_;
+  QAction& fillRegions_;
   QTableWidget* totals_;
   Charts* charts_ = new Charts;
   QLabel* scale_;

@@ -22,8 +22,8 @@ struct Gesture {
 // A tool that only shows the drag, and acts when it ends.
 class GestureTool final : public Tool {
  public:
-  // A stroke is a path that may be for here only.
-  enum class Shape { Stroke, Path, Outline, Line };
+  // A stroke is a drag that may be for here only.
+  enum class Shape { Stroke, Drag, Outline, Line };
   using Act = std::function<void(Document& document, const Gesture& gesture)>;
 
   // Without an ink it draws in the current class's.

@@ -26,6 +26,7 @@ inline constexpr Ink kMissedInk{QColor(255, 50, 30), 3};
 inline constexpr Ink kExtraInk{QColor(175, 110, 255), 2.3};
 inline constexpr Ink kAddedInk{QColor(40, 235, 110), 7};  // A glow under the proposal's own ink.
 inline constexpr Ink kRemovedInk{QColor(255, 60, 200), 3.5};
+inline constexpr Ink kNeighbourInk{QColor(255, 170, 220), 1.5};
 inline constexpr Ink kGestureInk{QColor(255, 255, 255), 1.2, Qt::DashLine};
 
 inline constexpr double kRim = 0.75;  // The dark line on either side.

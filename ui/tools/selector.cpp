@@ -1,5 +1,7 @@
 #include "ui/tools/selector.h"
 
+#include "app/document/drawing.h"
+#include "app/document/local_graph.h"
 #include "app/document/queries.h"
 #include "app/document/reshaping.h"
 #include "engine/core/numbers.h"
@@ -9,13 +11,13 @@ namespace {
 
 constexpr double kGripShare = 0.7;  // Of the picking radius, so that there is room to grip the curve between points.
 
-// The curve whose points can be gripped, or null.
-CurvePtr openCurve(const Document& document) {
-  const CurvePtr curve = document.soleSelection();
+}  // namespace
+
+CurvePtr Selector::openCurve(const Document& document) const {
+  const CurvePtr curve =
+      hovered_ && document.isSelected(hovered_->id) ? document.find(hovered_->id) : document.soleSelection();
   return curve && curve->isEdge() && document.isEditable(*curve) ? curve : nullptr;
 }
-
-}  // namespace
 
 std::optional<int> Selector::hoveredVertex(const Document& document) const {
   const CurvePtr curve = openCurve(document);
@@ -31,7 +33,10 @@ std::optional<int> Selector::hoveredVertex(const Document& document) const {
 
 void Selector::hover(const Document& document, const Pointer& pointer) {
   pointer_ = pointer;
-  hovered_ = document.nearest(pointer.at, pointer.radius(), [](const Curve& /*curve*/) { return true; });
+  const CurvePtr nearest = document.nearest(pointer.at, pointer.radius(), [](const Curve& /*curve*/) { return true; });
+  if (std::exchange(hovered_, nearest) != nearest) {
+    hoveredWhole_ = nearest ? wholeCurveAt(document, nearest, pointer.at) : Curves();
+  }
 }
 
 void Selector::press(Document& document, const Pointer& pointer) {
@@ -67,26 +72,41 @@ void Selector::release(Document& document) {
     }
   } else {
     Curves chosen = gesture_.isShifted ? document.selection() : Curves();
-    if (!gesture_.isClick()) {
+    if (gesture_.isClick()) {
+      chooseByClick(document, std::move(chosen));
+    } else {
       std::ranges::copy(curvesInside(document, gesture_.outline()), std::back_inserter(chosen));
-    } else if (hovered_ && std::erase(chosen, hovered_) == 0) {
-      chosen.push_back(hovered_);
+      document.select(chosen);
     }
-    document.select(chosen);
   }
   cancel();
 }
 
-void Selector::confirm(Document& document) {
-  if (const std::optional<int> vertex = hoveredVertex(document)) {
+void Selector::chooseByClick(Document& document, Curves chosen) const {
+  if (!hovered_ && chosen.empty()) {
+    document.selectRegion(Spot{.slice = document.slice(), .place = rounded({pointer_.at}).front()});
+    return;
+  }
+  const auto isHovered = [this](const CurvePtr& curve) { return std::ranges::count(hoveredWhole_, curve) > 0; };
+  if (std::erase_if(chosen, isHovered) == 0) {
+    chosen.insert(chosen.end(), hoveredWhole_.begin(), hoveredWhole_.end());
+  }
+  document.select(chosen);
+}
+
+bool Selector::confirm(Document& document) {
+  const std::optional<int> vertex = hoveredVertex(document);
+  if (vertex) {
     document.apply(deleteVertex(document, *openCurve(document), *vertex));
   }
+  return vertex.has_value();
 }
 
 void Selector::cancel() {
   gesture_ = {};
   grip_.reset();
   hovered_ = nullptr;
+  hoveredWhole_.clear();
 }
 
 bool Selector::claims(const Document& document, QKeyCombination key) const {
@@ -104,7 +124,9 @@ void Selector::paint(Inker& inker, const Document& document) const {
   if (!gesture_.isClick()) {
     inker.draw(gesture_.outline(), kGestureInk);
   } else if (hovered_ && !document.isSelected(hovered_->id) && document.find(hovered_->id)) {
-    inker.draw(hovered_->points, kHighlightInk);
+    for (const CurvePtr& part : hoveredWhole_) {
+      inker.draw(part->points, kHighlightInk);
+    }
   }
   if (const CurvePtr curve = openCurve(document)) {
     inker.drawHandles(curve->points, hoveredVertex(document).value_or(-1));

@@ -15,6 +15,8 @@ struct Pointer {
 
   // How near to a curve it must be to pick it.
   [[nodiscard]] double radius() const { return 7 * pixel; }
+  // How far from it a region in the view can reach.
+  [[nodiscard]] double range() const { return 700 * pixel; }
   // Ctrl, since window managers take drags with Alt or Meta.
   [[nodiscard]] bool asksForHereOnly() const { return modifiers.testFlag(Qt::ControlModifier); }
 };
@@ -28,8 +30,8 @@ class Tool {
   virtual void press(Document& document, const Pointer& pointer) = 0;
   virtual void drag(Document& document, const Pointer& pointer) = 0;
   virtual void release(Document& document) = 0;
-  // A double click or a right click.
-  virtual void confirm(Document& /*document*/) {}
+  // A double click or a right click. Returns whether it had a use for it.
+  virtual bool confirm(Document& /*document*/) { return false; }
   virtual void cancel() = 0;
 
   // Keys that it claims go to it, and not to the menus.

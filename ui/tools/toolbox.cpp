@@ -1,6 +1,8 @@
 #include "ui/tools/toolbox.h"
 
 #include "app/document/areas.h"
+#include "app/document/drawing.h"
+#include "app/document/mending.h"
 #include "app/document/reshaping.h"
 
 namespace limn {
@@ -14,15 +16,15 @@ double reachOf(const Gesture& gesture) {
   return std::clamp(std::round(kHandShake * gesture.last.pixel), 2.0, Mark::kLargestReach);
 }
 
-GestureTool::Act drawing(MarkKind kind) {
-  return [kind](Document& document, const Gesture& gesture) {
+GestureTool::Act drawing(MarkKind kind, const std::function<bool()>& isPaused) {
+  return [kind, isPaused](Document& document, const Gesture& gesture) {
     document.apply(drawStroke(document,
                               {.kind = kind,
                                .points = gesture.path,
                                .exact = gesture.isShifted,
                                .reach = reachOf(gesture),
                                .teaching = gesture.teaching()},
-                              gesture.last.radius()));
+                              gesture.last.radius(), isPaused()));
   };
 }
 
@@ -51,6 +53,34 @@ void eraseUnder(Document& document, const Curves& curves, const Gesture& gesture
   document.apply(erase(document, curves, areas));
 }
 
+// On the edge that it follows, unless Shift was held.
+Polyline snappedPath(const Gesture& gesture, const std::vector<TileMaps>& maps) {
+  const cv::Rect2d box = boundsOf(gesture.path, Mark::kLargestReach);
+  const Guide guide(maps, (box.tl() + box.br()) / 2, cvCeil(std::max(box.width, box.height) / 2));
+  return gesture.isShifted ? gesture.path : guide.snapped(gesture.path, reachOf(gesture));
+}
+
+// Says why if there is nothing to do.
+void applyOrSay(Document& document, Edit edit, const QString& reason) {
+  if (edit.curves.empty()) {
+    Q_EMIT document.refused(reason);
+  } else {
+    document.apply(std::move(edit));
+  }
+}
+
+void outlineUnder(Document& document, const Gesture& gesture, const std::vector<TileMaps>& maps) {
+  const double range = gesture.last.range();
+  if (const auto object = gesture.isClick() ? objectAt(document, gesture.path.front(), range) : std::nullopt) {
+    document.apply(removeObject(document, *object));
+  } else if (maps.empty()) {
+    Q_EMIT document.refused(Edits::tr("Limn is still looking at the image."));
+  } else {
+    applyOrSay(document, outlineObject(document, gesture.path, maps, range),
+               Edits::tr("There is no outline round that."));
+  }
+}
+
 void redrawUnder(Document& document, const Gesture& gesture, const std::vector<TileMaps>& maps) {
   const double radius = 1.5 * gesture.last.radius();
   const auto isSelected = [&document](const Curve& curve) { return curve.isEdge() && document.isSelected(curve.id); };
@@ -59,30 +89,44 @@ void redrawUnder(Document& document, const Gesture& gesture, const std::vector<T
   if (!curve || gesture.isClick()) {
     return;
   }
-  const cv::Rect2d box = boundsOf(gesture.path, Mark::kLargestReach);
-  const Guide guide(maps, (box.tl() + box.br()) / 2, cvCeil(std::max(box.width, box.height) / 2));
-  document.apply(redraw(document, *curve,
-                        gesture.isShifted ? gesture.path : guide.snapped(gesture.path, reachOf(gesture)), radius));
+  document.apply(redraw(document, *curve, snappedPath(gesture, maps), radius));
 }
 
 }  // namespace
 
 Toolbox::Toolbox(const std::vector<TileMaps>& maps, const std::function<void(const Polyline&)>& checkArea,
-                 const std::function<void(double)>& askForScale)
-    : edgePen(Shape::Stroke, std::nullopt, drawing(MarkKind::Edge)),
-      notEdgePen(Shape::Stroke, kNotEdgeInk, drawing(MarkKind::NotEdge)),
+                 const std::function<void(double)>& askForScale, const std::function<bool()>& isPaused)
+    : edgePen(Shape::Stroke, std::nullopt, drawing(MarkKind::Edge, isPaused)),
+      notEdgePen(Shape::Stroke, kNotEdgeInk, drawing(MarkKind::NotEdge, isPaused)),
       eraser({std::not_fn(isProposal), std::not_fn(isProposal), eraseUnder}),
       acceptor(
           deciding([](const Curve& curve) { return isProposal(curve) || (!curve.isEdge() && !curve.stroke); }, accept)),
       rejector(deciding([](const Curve& curve) { return isProposal(curve) || curve.state == CurveState::Accepted; },
                         reject)),
       tracer(maps),
-      knife(Shape::Path, kGestureInk,
+      knife(Shape::Drag, kGestureInk,
             [](Document& document, const Gesture& gesture) {
               document.apply(cut(document, gesture.path, gesture.last.radius()));
             }),
-      redrawer(Shape::Path, kHighlightInk,
+      redrawer(Shape::Drag, kHighlightInk,
                [&maps](Document& document, const Gesture& gesture) { redrawUnder(document, gesture, maps); }),
+      outliner(Shape::Drag, kHighlightInk,
+               [&maps](Document& document, const Gesture& gesture) { outlineUnder(document, gesture, maps); }),
+      splitter(Shape::Stroke, std::nullopt,
+               [&maps](Document& document, const Gesture& gesture) {
+                 applyOrSay(document,
+                            gesture.isClick() ? Edit()
+                                              : splitRegion(document, snappedPath(gesture, maps), gesture.last.range(),
+                                                            gesture.teaching()),
+                            Edits::tr("Draw across a closed region."));
+               }),
+      continuer(Shape::Drag, kHighlightInk,
+                [](Document& document, const Gesture& gesture) {
+                  applyOrSay(
+                      document,
+                      continueThrough(document, gesture.path.front(), gesture.path.back(), 2 * gesture.last.radius()),
+                      Edits::tr("Drag from one branch to another of the same junction."));
+                }),
       checker(Shape::Outline, kGestureInk,
               [checkArea](Document& /*document*/, const Gesture& gesture) { checkArea(gesture.outline()); }),
       excluder(Shape::Outline, kGestureInk, outlining(AreaKind::Excluded)),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/tools/pruner.h"
 #include "ui/tools/selector.h"
 #include "ui/tools/sweep.h"
 #include "ui/tools/tracer.h"
@@ -10,7 +11,12 @@ namespace limn {
 struct Toolbox {
   // `askForScale` is given the length in pixels of a line drawn over a scale bar.
   Toolbox(const std::vector<TileMaps>& maps, const std::function<void(const Polyline& outline)>& checkArea,
-          const std::function<void(double pixels)>& askForScale);
+          const std::function<void(double pixels)>& askForScale, const std::function<bool()>& isPaused);
+
+  // Whether it follows the edge probability.
+  [[nodiscard]] bool needsGuide(const Tool& tool) const {
+    return &tool == &tracer || &tool == &redrawer || &tool == &splitter || &tool == &outliner;
+  }
 
   GestureTool edgePen;
   GestureTool notEdgePen;
@@ -21,6 +27,10 @@ struct Toolbox {
   Tracer tracer;
   GestureTool knife;
   GestureTool redrawer;
+  GestureTool outliner;
+  Pruner pruner;
+  GestureTool splitter;
+  GestureTool continuer;
   GestureTool checker;
   GestureTool excluder;
   GestureTool limiter;

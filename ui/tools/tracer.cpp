@@ -1,5 +1,6 @@
 #include "ui/tools/tracer.h"
 
+#include "app/document/drawing.h"
 #include "app/document/reshaping.h"
 
 namespace limn {
@@ -29,7 +30,8 @@ void Tracer::aim(const Document& document, const Pointer& pointer) {
   } else if (const auto anchor = anchorNear(document, pointer.at, pointer.radius())) {
     target_ = anchor;
   } else {
-    const Guide near(maps_, pointer.at, 16);
+    Guide near(maps_, pointer.at, 16);
+    near.useUp(trace_.points);
     target_ = near.toImage({peakNear(near.plane(), near.toPlane(pointer.at),
                                      std::min(pointer.radius() / near.scale(), 14.0))})
                   .front();
@@ -68,11 +70,12 @@ void Tracer::restartWire() {
   wire_.reset();
   if (!trace_.points.empty()) {
     guide_.emplace(maps_, trace_.points.back(), kWireReach);
+    guide_->useUp(trace_.points);  // Or on a narrow leg the way back would be the way that it came.
     wire_.emplace(guide_->plane(), guide_->toPlane(trace_.points.back()));
   }
 }
 
-void Tracer::confirm(Document& document) {
+bool Tracer::confirm(Document& document) {
   const Trace trace = std::exchange(trace_, {});
   restartWire();
   if (trace.points.size() > 1) {
@@ -82,6 +85,7 @@ void Tracer::confirm(Document& document) {
     document.apply(extends ? extend(document, *trace.extended, trace.points)
                            : drawCurve(document, trace.points, trace.teaching()));
   }
+  return !trace.points.empty();
 }
 
 void Tracer::cancel() {

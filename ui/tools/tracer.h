@@ -17,7 +17,7 @@ class Tracer final : public Tool {
   void press(Document& document, const Pointer& pointer) override { hover(document, pointer); }
   void drag(Document& document, const Pointer& pointer) override { hover(document, pointer); }
   void release(Document& document) override;
-  void confirm(Document& document) override;
+  bool confirm(Document& document) override;
   void cancel() override;
   [[nodiscard]] bool claims(const Document& document, QKeyCombination key) const override;
   void pressKey(Document& document, QKeyCombination key) override;

@@ -141,8 +141,8 @@ void addDocks(QMainWindow& window, Menu menu, const Desk& desk) {
   add({"derivatives", Desk::tr("&Derivative Fields"), {Qt::Key_F3}}, Qt::RightDockWidgetArea,
       followingDocument(desk, new DerivativePanel(desk.canvas)));
   add({"measurements", Desk::tr("&Measurements"), {Qt::Key_F4}}, Qt::RightDockWidgetArea,
-      followingDocument(desk,
-                        new MeasurePanel(desk.canvas, actionsNamed(desk, {"scale", "print-scale", "file-scale"}))));
+      followingDocument(desk, new MeasurePanel(desk.canvas, actionsNamed(desk, {"scale", "print-scale", "file-scale"}),
+                                               *desk.window.findChild<QAction*>("regions"))));
   add({"classes", Desk::tr("&Classes"), {Qt::Key_F5}}, Qt::LeftDockWidgetArea, classPanel(desk));
   add({"overview", Desk::tr("&Overview"), {Qt::Key_F6}}, Qt::LeftDockWidgetArea,
       followingDocument(desk, new Overview(desk.canvas)));
@@ -199,6 +199,7 @@ void addToolBars(QMainWindow& window, const Desk& desk) {
   QToolBar* side = addBar(Desk::tr("Tools"), Qt::LeftToolBarArea);
   addGroup(side, {"accept", "reject"});
   addGroup(side, {"select", "trace", "cut", "redraw"});
+  addGroup(side, {"object", "prune", "split"});
   addGroup(side, {"check", "exclude", "limit", "scale"});
   addGroup(side, {"doubt", "review", "done", "pause"});
 }

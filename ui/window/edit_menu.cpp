@@ -1,6 +1,7 @@
 #include "app/document/edits.h"
 #include "app/document/reshaping.h"
 #include "ui/panels/dialogs.h"
+#include "ui/panels/tidy_notice.h"
 #include "ui/window/menus.h"
 
 namespace limn {
@@ -87,6 +88,11 @@ void addEditMenu(Menu menu, const Desk& desk) {
   menu.add(
       {"smooth", Desk::tr("&Smooth"), {Qt::Key_S}, Desk::tr("Smooth the selected curves; ends and junctions stay")},
       onSelection(desk, smooth));
+  const QString tidyHint = Desk::tr("Close small gaps, drop spurs and extend ends to abut, after a preview");
+  menu.add({"tidy-view", Desk::tr("&Tidy the View…"), {Desk::tr("Shift+T")}, tidyHint},
+           [&desk] { new TidyNotice(desk.canvas, desk.document(), true); });
+  menu.add({"tidy-image", Desk::tr("Tidy the &Image…"), {Desk::tr("Ctrl+T")}, tidyHint},
+           [&desk] { new TidyNotice(desk.canvas, desk.document(), false); });
   menu.separate();
   for (const auto& [command, sign] :
        {std::pair<Command, int>{{"more", Desk::tr("Find &More"), {Qt::Key_BracketRight}}, 1},

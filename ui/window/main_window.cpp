@@ -40,8 +40,9 @@ MainWindow::MainWindow()
       models_(*this, workbench_, browsing_, tasks_),
       exchanging_(*this, workbench_, filing_, browsing_, tasks_),
       tour_(workbench_, *canvas_),
-      tools_(workbench_.maps(), std::bind_front(&Workbench::checkArea, &workbench_),
-             [this](double pixels) { askForScale(desk_, pixels); }),
+      tools_(
+          workbench_.maps(), std::bind_front(&Workbench::checkArea, &workbench_),
+          [this](double pixels) { askForScale(desk_, pixels); }, [this] { return workbench_.isPaused(); }),
       desk_{*this, *canvas_, workbench_, filing_, browsing_, models_, exchanging_, tour_, tools_, histories_} {
   setTheme(rememberedTheme());
   setWindowIcon(themedIcon("limn"));

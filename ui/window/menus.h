@@ -46,6 +46,7 @@ void addClassMenu(Menu menu, const Desk& desk);
 void addViewMenu(Menu menu, const Desk& desk);
 void addHelpMenu(Menu menu, const Desk& desk);
 
+void showContextMenu(const Desk& desk, const Pointer& pointer, QPoint onScreen);
 // For a line of that many pixels over a scale bar.
 void askForScale(const Desk& desk, double pixels);
 

@@ -1,14 +1,59 @@
 #include "app/document/areas.h"
 #include "app/document/queries.h"
+#include "ui/panels/notice.h"
 #include "ui/window/menus.h"
 
 namespace limn {
 namespace {
 
+constexpr int kNoticeMilliseconds = 10'000;
+
+// Says what is left to mend, and offers to do without the proposals that were accepted with it.
+void noticeDone(const Desk& desk, size_t problems, bool hadBoth) {
+  Document& document = desk.document();
+  if (!isDone(document) || (problems == 0 && !hadBoth)) {
+    return;
+  }
+  auto* notice = new Notice(desk.canvas);
+  notice->setText(problems == 0 ? Desk::tr("Done, with all proposals accepted.")
+                                : Desk::tr("Done. Problems that remain: %1.").arg(problems));
+  if (problems > 0) {
+    notice->addButton(Desk::tr("Show Them"), [&desk] {
+      desk.window.findChild<QAction*>("problems")->setChecked(true);
+      desk.tour.nextProblem();
+    });
+  }
+  if (hadBoth) {
+    notice->addButton(Desk::tr("Keep Only My Curves"), [&document] {
+      document.history().undo();
+      document.applyLarge(finishWithoutProposals);
+    });
+  }
+  QObject::connect(&document, &Document::questionChanged, notice, &QWidget::close);
+  QObject::connect(&document, &QObject::destroyed, notice, &QWidget::close);
+  QTimer::singleShot(kNoticeMilliseconds, notice, &QWidget::close);
+  notice->show();
+}
+
+void markDone(const Desk& desk) {
+  Document& document = desk.document();
+  const bool hadBoth = !document.kept().empty() && !document.proposals().empty();
+  desk.workbench.check(document.image()->bounds(), [](const Document& some) { return setDone(some, true); });
+  document.pendingEdits().afterwards([&desk, hadBoth, &document] {
+    const bool isNewest = document.history().undoText() == Edits::tr("Mark as Done");
+    desk.tour.find(problemsOf, [&desk, offers = hadBoth && isNewest,
+                                revision = document.revision()](const std::vector<Problem>& problems) {
+      if (desk.document().revision() == revision) {
+        noticeDone(desk, problems.size(), offers);
+      }
+    });
+  });
+}
+
 void toggleDone(const Desk& desk) {
   Document& document = desk.document();
   if (!isDone(document)) {
-    desk.workbench.check(document.image()->bounds(), [](const Document& some) { return setDone(some, true); });
+    markDone(desk);
   } else if (desk.filing.isLeaving()) {
     // The key was most likely meant for the image that is on its way.
     Q_EMIT desk.workbench.announced(Desk::tr("This image is done already, and the next is not open yet."));
@@ -41,6 +86,11 @@ void addReviewMenu(Menu menu, const Desk& desk) {
   menu.add({"doubt", Desk::tr("Next &Doubt"), {Qt::Key_Q}, Desk::tr("Go to where a stroke would teach the most")},
            [&desk] { desk.workbench.showNextDoubt(); });
   menu.add({"loose-end", Desk::tr("Next &Loose End"), {Qt::Key_Z}}, [&desk] { desk.tour.nextLooseEnd(); });
+  menu.add({"problem",
+            Desk::tr("Next Pro&blem"),
+            {Desk::tr("Shift+Z")},
+            Desk::tr("A stub, a self-crossing, or a loose end of a cell or an outline")},
+           [&desk] { desk.tour.nextProblem(); });
   menu.separate();
   menu.add({"check-view",
             Desk::tr("&Check This View"),
@@ -53,6 +103,11 @@ void addReviewMenu(Menu menu, const Desk& desk) {
                             {Desk::tr("Ctrl+D")},
                             Desk::tr("Accept all proposals and keep the whole image, or slice, as it is")},
                            [&desk] { toggleDone(desk); });
+  menu.add({"done-mine",
+            Desk::tr("Done with Only &My Curves"),
+            {Desk::tr("Ctrl+Shift+D")},
+            Desk::tr("Drop all proposals and keep the whole image, or slice, as it is")},
+           [&desk] { desk.document().applyLarge(finishWithoutProposals); });
   done->setCheckable(true);
   const auto showDone = [&desk, done] { done->setChecked(isDone(desk.document())); };
   QObject::connect(&desk.workbench, &Workbench::busyChanged, done, showDone);

@@ -14,11 +14,12 @@ void addToolsMenu(Menu menu, const Desk& desk) {
     return group->addAction(menu.addToggle(command, [&desk, &tool](bool on) {
       if (on) {
         desk.canvas.setTool(&tool);
-        desk.workbench.setGuideWanted(&tool == &desk.tools.tracer || &tool == &desk.tools.redrawer);
+        desk.workbench.setGuideWanted(desk.tools.needsGuide(tool));
       }
     }));
   };
   desk.canvas.setPenEraser(&tools.eraser);
+  QObject::connect(&desk.canvas, &Canvas::contextRequested, group, std::bind_front(showContextMenu, std::cref(desk)));
   add({"edge",
        Desk::tr("&Edge"),
        {Qt::Key_E},
@@ -50,7 +51,8 @@ void addToolsMenu(Menu menu, const Desk& desk) {
   add({"select",
        Desk::tr("Se&lect"),
        {Qt::Key_V},
-       Desk::tr("Click or lasso to select. Drag a point to move it, drag the curve to add one, right-click one to "
+       Desk::tr("Click a curve or a region, or lasso curves. Drag a point to move it, drag the curve to add one, "
+                "right-click one to "
                 "remove it.")},
       tools.selector);
   add({"trace",
@@ -66,6 +68,29 @@ void addToolsMenu(Menu menu, const Desk& desk) {
        {Qt::Key_B},
        Desk::tr("Start on a curve and draw its better course. Hold Shift to draw exactly.")},
       tools.redrawer);
+  menu.separate();
+  add({"object",
+       Desk::tr("&Object"),
+       {Qt::Key_F},
+       Desk::tr("Click or scribble inside an object to outline it. Drag from an outlined one to add a part; click it "
+                "to remove it.")},
+      tools.outliner);
+  add({"prune",
+       Desk::tr("&Prune or Merge"),
+       {Desk::tr("Shift+R")},
+       Desk::tr("Click a branch to delete it up to its junctions, or drag across a wall to merge two regions. Shift "
+                "rejects.")},
+      tools.pruner);
+  add({"split",
+       Desk::tr("Split Re&gion"),
+       {Desk::tr("Shift+K")},
+       Desk::tr("Draw across a region; the stroke runs on to its walls. Hold Shift to draw exactly.")},
+      tools.splitter);
+  add({"continue",
+       Desk::tr("Contin&ue through Junction"),
+       {Desk::tr("Shift+B")},
+       Desk::tr("Drag from one branch of a junction to another to make them one curve.")},
+      tools.continuer);
   menu.separate();
   add({"check",
        Desk::tr("Chec&k Area"),

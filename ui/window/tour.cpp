@@ -1,11 +1,16 @@
 #include "ui/window/tour.h"
 
 #include "app/document/areas.h"
+#include "app/formats/topology.h"
 
 namespace limn {
 
 Tour::Tour(Workbench& workbench, Canvas& canvas) : workbench_(workbench), canvas_(canvas) {
-  connect(&workbench, &Workbench::documentChanged, this, [this] { awaitsEngine_ = false; });
+  connect(&workbench, &Workbench::documentChanged, this, [this](const Document& document) {
+    awaitsEngine_ = false;
+    mailbox_.post({});
+    connect(&document, &Document::sliceChanged, this, [this] { mailbox_.post({}); });
+  });
   connect(&workbench, &Workbench::busyChanged, this, [this] {
     if (!workbench_.isBusy() && std::exchange(awaitsEngine_, false)) {
       review(nullptr);
@@ -50,15 +55,48 @@ void Tour::decide(Edit (*decision)(const Document&, const Curves&)) {
   }
 }
 
-void Tour::nextLooseEnd() {
-  const std::optional<LooseEnd> end = limn::nextLooseEnd(*workbench_.document(), looseEnd_);
-  if (!end) {
-    Q_EMIT announced(tr("There are no loose ends."));
+void Tour::nextLooseEnd() { visitNext(looseEndsOf, tr("There are no loose ends.")); }
+
+void Tour::nextProblem() { visitNext(problemsOf, tr("There are no problems.")); }
+
+void Tour::find(Finder finder, const std::function<void(std::vector<Problem>)>& take) {
+  constexpr size_t kMostCurvesAtOnce = 500;
+  const Document& document = *workbench_.document();
+  const auto search = [finder, frozen = document.state()](const std::stop_token& stop) {
+    const Curves shown = frozen.sheet().shownNear(cv::Rect({}, frozen.head.imageSize), frozen.head.setup);
+    std::vector<Problem> found;
+    for (const CurveGraph& graph : graphsOf(shown, frozen.slice, frozen.outline(), stop)) {
+      std::ranges::move(finder(graph), std::back_inserter(found));
+    }
+    return found;
+  };
+  if (document.kept().size() + document.proposals().size() <= kMostCurvesAtOnce) {
+    take(search({}));
     return;
   }
-  looseEnd_ = *end;
-  workbench_.document()->select({workbench_.document()->find(end->curve)});
-  canvas_.pointOut(end->place);
+  mailbox_.post([this, search, take](const std::stop_token& stop) {
+    mailbox_.reply(stop, [take, found = search(stop)] { take(found); });
+  });
+}
+
+void Tour::visitNext(Finder finder, const QString& ifNone) {
+  find(finder, [this, ifNone](std::vector<Problem> found) {
+    if (found.empty()) {
+      Q_EMIT announced(ifNone);
+      return;
+    }
+    const auto orderOf = [](const Problem& problem) { return std::pair(problem.place.y, problem.place.x); };
+    std::ranges::sort(found, {}, orderOf);
+    const auto index =
+        (std::ranges::upper_bound(found, std::pair(visited_.y, visited_.x), {}, orderOf) - found.begin()) %
+        std::ssize(found);
+    const Problem& next = found[index];
+    visited_ = next.place;
+    workbench_.document()->select({next.curve});
+    canvas_.pointOut(next.place);
+    const QStringList names{tr("A loose end"), tr("A stub"), tr("A curve that crosses itself")};
+    Q_EMIT announced(tr("%1: %2 of %3.").arg(names.at(static_cast<int>(next.kind))).arg(index + 1).arg(found.size()));
+  });
 }
 
 void Tour::nextUncheckedView() {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/document/queries.h"
+#include "engine/planar/problems.h"
 #include "ui/window/workbench.h"
 
 namespace limn {
 
-// Takes the user round what is left to do: proposals, loose ends and unchecked views.
+// Takes the user round what is left to do: proposals, problems, loose ends and unchecked views.
 class Tour : public QObject {
   Q_OBJECT
 
@@ -17,6 +18,10 @@ class Tour : public QObject {
   // next as soon as the engine has learned from it.
   void decide(Edit (*decision)(const Document&, const Curves&));
   void nextLooseEnd();
+  void nextProblem();
+  // Of the visible classes: at once among few curves, and otherwise later, unless another image or slice comes first.
+  using Finder = std::vector<Problem> (*)(const CurveGraph&);
+  void find(Finder finder, const std::function<void(std::vector<Problem>)>& take);
   void nextUncheckedView();
 
  Q_SIGNALS:
@@ -24,13 +29,16 @@ class Tour : public QObject {
 
  private:
   void review(const Curve* after);
+  // The next in reading order, and then round again.
+  void visitNext(Finder finder, const QString& ifNone);
   [[nodiscard]] bool isReviewing() const;
 
   Workbench& workbench_;
   Canvas& canvas_;
   CurvePtr reviewed_;
   bool awaitsEngine_ = false;
-  LooseEnd looseEnd_;
+  Point visited_{-1, -1};
+  Mailbox mailbox_;
 };
 
 }  // namespace limn

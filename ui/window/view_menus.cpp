@@ -20,8 +20,26 @@ void addMaps(Menu& menu, const Desk& desk) {
   QAction* hide = menu.addToggle({"hide", Desk::tr("&Hide Curves"), {Qt::Key_T}, Desk::tr("Show the bare image")},
                                  [&desk](bool on) { desk.canvas.setAnnotationsHidden(on); });
   QObject::connect(&desk.canvas, &Canvas::toolPressed, hide, [hide] { hide->setChecked(false); });
-  menu.addToggle({"regions", Desk::tr("Fill Closed &Regions"), {Qt::Key_I}},
-                 [&desk](bool on) { desk.canvas.overlay().setRegionsFilled(on); });
+  const auto addView = [&](const Command& command, bool GraphViews::*view) {
+    menu.addToggle(command, [&desk, view](bool on) { desk.canvas.overlay().setView(view, on); });
+  };
+  addView({"regions",
+           Desk::tr("Fill Closed &Regions"),
+           {Qt::Key_I},
+           Desk::tr("With their numbers; hatched where the border closes them")},
+          &GraphViews::regions);
+  addView({"curve-colours",
+           Desk::tr("Colour &Each Curve"),
+           {Desk::tr("Shift+I")},
+           Desk::tr("See where one curve ends and the next begins")},
+          &GraphViews::curveColours);
+  addView({"problems",
+           Desk::tr("Show Pro&blems"),
+           {Desk::tr("Shift+P")},
+           Desk::tr("Ring stubs, self-crossings, and the loose ends of cells and outlines")},
+          &GraphViews::problems);
+  addView({"neighbour", Desk::tr("Show &Neighbouring Slice"), {Desk::tr("Shift+N")}, Desk::tr("Its curves, faintly")},
+          &GraphViews::neighbour);
   auto* maps = new QActionGroup(&desk.window);
   maps->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
   const auto addMap = [&](const Command& command, MapChoice::Kind kind) {

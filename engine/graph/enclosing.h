@@ -1,0 +1,22 @@
+// Finding the closed edge round a place.
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "engine/core/geometry.h"
+
+namespace limn {
+
+// All in the guide's coordinates.
+struct Enclosure {
+  cv::Mat1b guide;    // The edge probability, with 255 for 1.
+  cv::Rect2d image;   // Its border can close an outline.
+  Polyline scribble;  // To lie inside.
+  Polyline old{};     // An outline that is to lie inside too, and that costs nothing to follow.
+};
+
+// The ring round the scribble that strays least from edges, for the angle that it covers as seen from there. So neither
+// a small ring nor a large one is favoured. Empty if there is no room for one.
+[[nodiscard]] Polyline outlineOf(const Enclosure& enclosure);
+
+}  // namespace limn

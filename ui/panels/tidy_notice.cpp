@@ -1,0 +1,72 @@
+#include "ui/panels/tidy_notice.h"
+
+#include <QPushButton>
+#include <QSettings>
+#include <QSpinBox>
+
+#include "app/document/tidying.h"
+
+namespace limn {
+
+TidyNotice::TidyNotice(Canvas& canvas, Document& document, bool isOfView)
+    : Notice(canvas), canvas_(canvas), document_(&document), isOfView_(isOfView) {
+  setText(tr("Working…"));
+  addLimit(tr("Gaps up to "), "tidy/gap", limits_.gap);
+  addLimit(tr("Spurs under "), "tidy/spur", limits_.spur);
+  QPushButton* apply = addButton(tr("Tidy"), [this] {
+    document_->applyLarge([box = box(), limits = limits_](const Document& some) { return tidy(some, box, limits); });
+  });
+  addButton(tr("Cancel"), [] {});
+  connect(&document, &Document::curvesChanged, this, &TidyNotice::preview);
+  connect(&document, &QObject::destroyed, this, &QWidget::close);
+  connect(&canvas, &Canvas::viewChanged, this, &TidyNotice::preview);
+  connect(&mailbox_, &Mailbox::failed, this, &Notice::setText);
+  show();
+  apply->setFocus();
+  preview();
+}
+
+void TidyNotice::addLimit(const QString& name, const QString& key, double& limit) {
+  auto* box = new QSpinBox;
+  box->setAccessibleName(name);
+  box->setPrefix(name);
+  box->setSuffix(tr(" px"));
+  box->setRange(0, 200);
+  box->setValue(QSettings().value(key, limit).toInt());
+  limit = box->value();
+  connect(box, &QSpinBox::valueChanged, this, [this, key, &limit](int value) {
+    limit = value;
+    QSettings().setValue(key, value);
+    preview();
+  });
+  addWidget(box);
+}
+
+cv::Rect2d TidyNotice::box() const {
+  return isOfView_ ? fromQt(canvas_.viewport().visible()) : cv::Rect2d(document_->image()->bounds());
+}
+
+void TidyNotice::preview() {
+  if (isHidden()) {
+    return;
+  }
+  mailbox_.post([this, frozen = document_->state(), box = box(), limits = limits_](const std::stop_token& stop) {
+    auto all = std::make_shared<Changes>();
+    for (auto& [label, changes] : tidyingOf(frozen, box, limits, stop)) {
+      std::ranges::move(changes.added, std::back_inserter(all->added));
+      std::ranges::move(changes.removed, std::back_inserter(all->removed));
+    }
+    mailbox_.reply(stop, [this, all] {
+      setText(tr("Gaps to close: %1. Spurs to drop: %2.").arg(all->added.size()).arg(all->removed.size()));
+      canvas_.overlay().setPreview(all);
+    });
+  });
+}
+
+void TidyNotice::closeEvent(QCloseEvent* event) {
+  mailbox_.post({});
+  canvas_.overlay().setPreview(nullptr);
+  Notice::closeEvent(event);
+}
+
+}  // namespace limn

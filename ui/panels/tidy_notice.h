@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/planar/problems.h"
+#include "ui/canvas/canvas.h"
+#include "ui/panels/notice.h"
+
+namespace limn {
+
+// Shows on the canvas what tidying would do, while the user sets its limits.
+class TidyNotice : public Notice {
+  Q_OBJECT
+
+ public:
+  // Of the view, wherever that goes meanwhile; or else of the whole image.
+  TidyNotice(Canvas& canvas, Document& document, bool isOfView);
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  void addLimit(const QString& name, const QString& key, double& limit);
+  [[nodiscard]] cv::Rect2d box() const;
+  void preview();
+
+  Canvas& canvas_;
+  QPointer<Document> document_;
+  bool isOfView_;
+  TidyLimits limits_;
+  Mailbox mailbox_;
+};
+
+}  // namespace limn

@@ -1,0 +1,36 @@
+#include "ui/tools/pruner.h"
+
+#include "app/document/mending.h"
+#include "app/document/queries.h"
+
+namespace limn {
+
+void Pruner::hover(const Document& document, const Pointer& pointer) {
+  const CurvePtr curve = editableEdgeNear(document, pointer.at, pointer.radius());
+  if (std::exchange(hovered_, curve) != curve ||
+      (curve && (branch_.empty() || distanceTo(branch_, nearestPoint(curve->points, pointer.at)) > 0.1))) {
+    branch_ = curve ? branchAt(document, curve, pointer.at).points() : Polyline();
+  }
+}
+
+void Pruner::release(Document& document) {
+  document.apply(prune(document, gesture_.path, gesture_.last.radius(), gesture_.last.range(),
+                       gesture_.isShifted ? Teaching::Full : Teaching::None));
+  cancel();
+}
+
+void Pruner::cancel() {
+  gesture_ = {};
+  hovered_ = nullptr;
+  branch_.clear();
+}
+
+void Pruner::paint(Inker& inker, const Document& document) const {
+  if (!gesture_.isClick()) {
+    inker.draw(gesture_.path, kGestureInk);
+  } else if (hovered_ && document.find(hovered_->id)) {
+    inker.draw(branch_, kRemovedInk);
+  }
+}
+
+}  // namespace limn

@@ -1,0 +1,140 @@
+// What a right click offers for the curve or the region under it.
+#include "app/document/mending.h"
+#include "app/document/queries.h"
+#include "app/document/reshaping.h"
+#include "ui/window/menus.h"
+
+namespace limn {
+namespace {
+
+// An entry is offered only if its edit would change something.
+class ContextMenu {
+ public:
+  ContextMenu(QMenu& menu, Document& document, const Pointer& pointer)
+      : menu_(menu), document_(document), pointer_(pointer) {}
+
+  void addForCurve(const CurvePtr& curve) {
+    if (!document_.isSelected(curve->id)) {
+      document_.select(wholeCurveAt(document_, curve, pointer_.at));
+    }
+    const Curves selected = editableAmong(document_, document_.selection());
+    const auto any = [&selected](const Document::Filter& test) {
+      return std::ranges::any_of(selected, [&test](const CurvePtr& some) { return test(*some); });
+    };
+    const bool hasEdges = any(&Curve::isEdge);
+    offer(Desk::tr("&Accept"), accept, any([](const Curve& some) {
+            return some.state == CurveState::Proposed || (!some.isEdge() && !some.stroke);
+          }));
+    offer(Desk::tr("&Reject"), reject, hasEdges);
+    offer(Desk::tr("&Delete"), deleteCurves, hasEdges);
+    offer(
+        Desk::tr("&Erase My Strokes and Decisions"),
+        [](const Document& some, const Curves& curves) { return erase(some, curves, {}); },
+        any([](const Curve& some) { return some.state != CurveState::Proposed; }));
+    menu_.addSeparator();
+    if (curve->isEdge() && document_.isEditable(*curve)) {
+      addForPlace();
+    }
+    offer(Desk::tr("&Join"), join, hasEdges && selected.size() > wholeCurveAt(document_, curve, pointer_.at).size());
+    offer(Desk::tr("Cl&ose"), closeCurves, hasEdges && selected.size() == 1 && !curve->isClosed());
+    offer(Desk::tr("&Smooth"), smooth, hasEdges);
+    offer(moveText(), moveToCurrentClass,
+          any([this](const Curve& some) { return some.isEdge() && some.label != document_.currentClass().name; }));
+  }
+
+  void addForRegion(const Surroundings& region) {
+    const Point place = pointer_.at;
+    const bool isRegion = region.isRegion(region.found.front());
+    const bool areObjects = region.graph.setting.form == Form::Outlines;
+    const Curves outline = curvesRound(region);
+    offer(Desk::tr("&Accept Its Outline"), accept(document_, inState(outline, CurveState::Proposed)));
+    offer(moveText(), moveToCurrentClass(document_, outline));
+    if (areObjects && isRegion) {
+      offer(Desk::tr("&Remove Object"), removeObject(document_, region));
+    }
+    if (areObjects) {
+      offer(isRegion ? Desk::tr("Mark as &Background") : Desk::tr("Mark as &Object"),
+            pinRegion(document_, region, place, isRegion ? Pin::Kind::Background : Pin::Kind::Object));
+    }
+    menu_.addSeparator();
+    if (std::optional<Spot> other = document_.selectedRegion(); other && isRegion) {
+      other->label = other->label.empty() ? region.graph.label() : other->label;
+      offer(Desk::tr("&Link with the Region Selected on Slice %1").arg(other->slice + 1),
+            pinRegion(document_, region, place, Pin::Kind::Linked, *other));
+    }
+    if (document_.slice() > 0 && isRegion) {
+      offer(Desk::tr("&Unlink from the Slice Before"), pinRegion(document_, region, place, Pin::Kind::Unlinked));
+    }
+  }
+
+ private:
+  static Curves curvesRound(const Surroundings& region) {
+    Path edges;
+    for (int edge = 0; edge < std::ssize(region.graph.edges); ++edge) {
+      if (std::ranges::count(region.faces.sides[edge], region.found.front()) > 0 &&
+          !region.graph.edges[edge].isFrame()) {
+        edges.push_back({edge, 0});
+      }
+    }
+    return region.graph.partsOf(edges);
+  }
+
+  [[nodiscard]] QString moveText() const {
+    return Desk::tr("&Move to Class %1").arg(QString::fromStdString(document_.currentClass().name).replace('&', "&&"));
+  }
+
+  void addForPlace() {
+    const auto pruning = [pointer = pointer_](Teaching teaching) {
+      return [pointer, teaching](const Document& some) {
+        return prune(some, {pointer.at}, pointer.radius(), pointer.range(), teaching);
+      };
+    };
+    add(Desk::tr("Reject &to Junction"), pruning(Teaching::Full));
+    add(Desk::tr("Delete to J&unction"), pruning(Teaching::None));
+    add(Desk::tr("&Cut Here"),
+        [pointer = pointer_](const Document& some) { return cut(some, {pointer.at}, pointer.radius()); });
+    menu_.addSeparator();
+  }
+
+  void add(const QString& text, const Document::MakeEdit& make) {
+    menu_.addAction(text, &document_, [&document = document_, make] { document.applyLarge(make); });
+  }
+
+  void offer(const QString& text, CurveEdit edit, bool applies) {
+    if (applies) {
+      add(text,
+          [edit, ids = document_.selectedIds()](const Document& some) { return edit(some, some.shownAmong(*ids)); });
+    }
+  }
+
+  void offer(const QString& text, const Edit& edit) {
+    if (!edit.curves.empty() || (edit.setup && *edit.setup != document_.setup())) {
+      menu_.addAction(text, &document_, [&document = document_, edit] { document.apply(edit); });
+    }
+  }
+
+  QMenu& menu_;
+  Document& document_;
+  Pointer pointer_;
+};
+
+}  // namespace
+
+void showContextMenu(const Desk& desk, const Pointer& pointer, QPoint onScreen) {
+  Document& document = desk.document();
+  auto* menu = new QMenu(&desk.canvas);
+  menu->setObjectName("context");
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  ContextMenu entries(*menu, document, pointer);
+  if (const CurvePtr curve =
+          document.nearest(pointer.at, pointer.radius(), [](const Curve& /*some*/) { return true; })) {
+    entries.addForCurve(curve);
+  } else if (const std::optional<Surroundings> region = surroundingsOf(document, pointer.at, pointer.range())) {
+    entries.addForRegion(*region);
+  }
+  // Its entries were made for the document as it is.
+  QObject::connect(&document, &Document::edited, menu, &QWidget::close);
+  menu->isEmpty() ? static_cast<void>(menu->close()) : menu->popup(onScreen);
+}
+
+}  // namespace limn
