@@ -141,6 +141,10 @@ Command addTrain(CLI::App& app, TrainOptions& options) {
   addText(command, "--preset", options.preset,
           "The paper's two filters and large cells; or four times slower and a little more exact", "NAME")
       ->check(CLI::IsMember({"default", "paper", "thorough"}));
+  command
+      .add_option("--effort", options.effort,
+                  "How long to train the network: 1 by default, 2 for twice as long, 0 for not at all")
+      ->check(CLI::Range(0.0, 1000.0));
   command.footer(
       "Examples:\n  limn train images/ masks/ -o cracks.limnmodel\n  limn train photos/ photos/ -o walls.limnmodel");
   return {&command, std::bind_front(train, std::cref(options))};

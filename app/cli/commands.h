@@ -63,6 +63,7 @@ struct TrainOptions {
   QString truth;
   QString output;
   QString preset = "default";
+  double effort = 1;
 };
 int train(const TrainOptions& options, const Terminal& terminal);
 

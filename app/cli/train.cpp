@@ -1,4 +1,4 @@
-#include <bit>
+#include <set>
 
 #include "app/batch/folder.h"
 #include "app/batch/truth.h"
@@ -11,36 +11,79 @@
 namespace limn {
 namespace {
 
-constexpr double kReadingShare = 0.6;  // Of the time.
-
-// First, middle, the quarters and so on, so that any first few are spread over the list.
-QStringList spreadOut(const QStringList& list) {
-  QStringList spread = list.mid(0, 1);
-  for (auto step = static_cast<qsizetype>(std::bit_ceil(static_cast<size_t>(list.size()))); step > 1; step /= 2) {
-    for (qsizetype index = step / 2; index < list.size(); index += step) {
-      spread << list[index];
+// The images with their truth, as one item for each image, or for each marked slice of a stack.
+class FolderWork {
+ public:
+  FolderWork(const TruthFolder& truth, const QStringList& images) : truth_(truth) {
+    for (const QString& path : images) {
+      std::set<int> slices{0};
+      if (openImage(path)->sliceCount({}) > 1) {
+        open(path);
+        slices = markedSlices();
+      }
+      std::ranges::transform(slices, std::back_inserter(items_), [&path](int slice) { return std::pair(path, slice); });
     }
   }
-  return spread;
-}
 
-// Returns whether it taught anything.
-bool addImage(Trainer& trainer, const ImageFile& image, std::span<const Imported> people) {
-  bool hasEdge = false;
-  std::map<int, std::vector<Snapshot>> finished;
-  for (const Imported& person : people) {
-    for (const int slice : person.annotation.markedSlices()) {
-      Snapshot snapshot = snapshotOf(person.annotation, image, slice);
-      hasEdge |= std::ranges::count(snapshot.marks, MarkKind::Edge, &Mark::kind) > 0;
-      person.annotation.isDone(slice) ? finished[slice].push_back(std::move(snapshot))
-                                      : trainer.addUnfinished(std::move(snapshot));
+  [[nodiscard]] TrainingWork work() { return {countOf(items_), std::bind_front(&FolderWork::read, this)}; }
+
+  // These are complete once every item has been read.
+  [[nodiscard]] const std::vector<EdgeClass>& classes() const { return setup_.classes; }
+  [[nodiscard]] const std::set<QString>& notes() const { return notes_; }
+  [[nodiscard]] int imagesThatTaught() const { return countOf(taught_); }
+
+ private:
+  [[nodiscard]] std::set<int> markedSlices() const {
+    std::set<int> slices;
+    for (const Imported& person : people_) {
+      std::ranges::copy(person.annotation.markedSlices(), std::inserter(slices, slices.end()));
+    }
+    return slices;
+  }
+
+  void open(const QString& path) {
+    if (std::exchange(path_, path) == path) {
+      return;
+    }
+    image_ = openImage(path);
+    people_ = annotationsIn(truth_.filesFor(path), *image_);
+    const QString name = QFileInfo(path).fileName();
+    for (const auto& [annotation, notes, knownSlices] : people_) {
+      std::ranges::for_each(annotation.setup.classes,
+                            [this](const EdgeClass& some) { setup_.addClass(some.name, some.colour); });
+      std::ranges::for_each(notes, [&](const QString& note) { notes_.insert(name + ": " + note); });
+      const auto isEdge = [](const Curve& curve) { return curve.isEdge() && curve.state != CurveState::Proposed; };
+      if (std::ranges::any_of(annotation.curves, isEdge) ||
+          std::ranges::count(annotation.setup.areas, AreaKind::Checked, &Area::kind) > 0) {
+        taught_.insert(path);
+      }
+    }
+    if (!taught_.contains(path)) {
+      notes_.insert(FileError::tr("%1: its truth marks no edge and is not done, so it taught nothing").arg(name));
     }
   }
-  for (auto slice = finished.begin(); slice != finished.end() && !trainer.isFull(); ++slice) {
-    trainer.addFinished(slice->second);
+
+  std::vector<Snapshot> read(int item) {
+    const auto& [path, slice] = items_[item];
+    open(path);
+    std::vector<Snapshot> snapshots;
+    for (const Imported& person : people_) {
+      if (std::ranges::count(person.annotation.markedSlices(), slice) > 0) {
+        snapshots.push_back(snapshotOf(person.annotation, *image_, slice));
+      }
+    }
+    return snapshots;
   }
-  return hasEdge || !finished.empty();
-}
+
+  const TruthFolder& truth_;
+  std::vector<std::pair<QString, int>> items_;
+  QString path_;
+  std::shared_ptr<const ImageFile> image_;
+  std::vector<Imported> people_;
+  Setup setup_{.classes = {}};
+  std::set<QString> notes_;
+  std::set<QString> taught_;
+};
 
 }  // namespace
 
@@ -58,49 +101,24 @@ int train(const TrainOptions& options, const Terminal& terminal) {
   requireReplaceable(options.output, [&options] { std::ignore = readModel(options.output); });
 
   Progress progress(terminal.errors);
-  Trainer trainer(backboneOf(static_cast<Preset>(kPresetNames.indexOf(options.preset))));
-  Setup setup{.classes = {}};
-  QStringList notes;
-  int read = 0;
-  int used = 0;
-  for (const QString& path : spreadOut(images)) {
-    if (trainer.isFull()) {
-      break;
-    }
-    const std::shared_ptr<const ImageFile> image = openImage(path);
-    const std::vector<Imported> people = annotationsIn(truth.filesFor(path), *image);
-    for (const Imported& person : people) {
-      std::ranges::for_each(person.annotation.setup.classes,
-                            [&setup](const EdgeClass& some) { setup.addClass(some.name, some.colour); });
-      std::ranges::transform(person.notes, std::back_inserter(notes),
-                             [&path](const QString& note) { return QFileInfo(path).fileName() + ": " + note; });
-    }
-    if (addImage(trainer, *image, people)) {
-      ++used;
-    } else {
-      notes << FileError::tr("%1: its truth marks no edge and is not done, so it taught nothing")
-                   .arg(QFileInfo(path).fileName());
-    }
-    progress.show(kReadingShare * std::max(++read / static_cast<double>(images.size()), trainer.fullness()));
-  }
-  const SharedModel learned(trainer.finish());
-  std::erase_if(setup.classes, [labels = learned.labels()](const EdgeClass& some) {
-    return std::ranges::count(labels, some.name) == 0;
-  });
-  writeModel(options.output, {.learned = learned, .classes = setup.classes});
-  progress.show(1);
+  FolderWork folder(truth, images);
+  Training training = train(folder.work(), backboneOf(static_cast<Preset>(kPresetNames.indexOf(options.preset))),
+                            {.effort = options.effort, .progress = progress.listener()});
+  SavedModel model{.learned = SharedModel(std::move(training.model))};
+  std::ranges::copy_if(folder.classes(), std::back_inserter(model.classes),
+                       [&model](const EdgeClass& some) { return model.learned->classes.contains(some.name); });
+  writeModel(options.output, model);
   progress.interrupt();
 
+  std::ranges::for_each(folder.notes(), [&terminal](const QString& note) { terminal.tell(note); });
   if (withoutTruth > 0) {
-    notes << FileError::tr("Images with no truth were passed over: %1").arg(withoutTruth);
+    terminal.tell(FileError::tr("Images with no truth were passed over: %1").arg(withoutTruth));
   }
-  notes.removeDuplicates();
-  std::ranges::for_each(notes, [&terminal](const QString& note) { terminal.tell(note); });
-  const QString summary =
-      read < images.size()
-          ? FileError::tr("Learned from %1 images, spread evenly over the %2.").arg(used).arg(images.size())
-          : FileError::tr("Learned from %1 images.").arg(used);
-  terminal.out << summary.toStdString() << '\n';
+  terminal.out << FileError::tr("Learned from %1 images.").arg(folder.imagesThatTaught()).toStdString() << '\n';
+  if (training.score) {
+    terminal.out << FileError::tr("F on the work that was held back: %1").arg(*training.score, 0, 'f', 3).toStdString()
+                 << '\n';
+  }
   return 0;
 }
 

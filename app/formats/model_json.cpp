@@ -7,6 +7,7 @@
 
 #include "app/formats/built_in_model.h"
 #include "app/formats/json.h"
+#include "app/formats/network_json.h"
 #include "app/formats/setup_json.h"
 #include "engine/learning/model.h"
 
@@ -193,7 +194,34 @@ TraitMixtures traitsOfVersion1(const QJsonObject& json, int level, int columns) 
                   marks[0], marks[1]);
 }
 
-QJsonObject jsonOf(const ClassModel& model) {
+using Networks = std::vector<std::shared_ptr<const TrainedNetwork>>;
+
+// Its network is named by its place in the list, to which it is added if it is new.
+QJsonObject jsonOfTrained(const DetectorWeights& detectors, Networks& networks) {
+  const auto& [network, head, level] = *detectors.trained;
+  const auto place =
+      std::ranges::find(networks, network->fingerprint(), &TrainedNetwork::fingerprint) - networks.begin();
+  if (place == std::ssize(networks)) {
+    networks.push_back(network);
+  }
+  return {{"network", static_cast<int>(place)},
+          {"head", head},
+          {"level", level},
+          {"share", shortest(detectors.trainedShare)}};
+}
+
+void readTrained(const QJsonObject& json, const Networks& networks, DetectorWeights& detectors) {
+  const auto indexIn = [&json](const char* key, int count) {
+    const int index = wholeNumberIn(json, key, -1);
+    check(index >= 0 && index < count, "trained");
+    return index;
+  };
+  const auto& network = networks[indexIn("network", countOf(networks))];
+  detectors.trained = {network, indexIn("head", network->heads()), detectors.level};
+  detectors.trainedShare = floatIn(json, "share", 0, 1);
+}
+
+QJsonObject jsonOf(const ClassModel& model, Networks& networks) {
   QJsonArray examples;
   for (const Example& example : model.examples) {
     examples.append(jsonOf(example));
@@ -207,6 +235,9 @@ QJsonObject jsonOf(const ClassModel& model) {
   if (model.form) {
     json["form"] = kFormNames.at(static_cast<size_t>(*model.form));
   }
+  if (model.detectors.trained) {
+    json["trained"] = jsonOfTrained(model.detectors, networks);
+  }
   if (model.traits.onEdge.size() > 0) {
     json["mixtures"] = jsonOf(model.traits);
   }
@@ -216,7 +247,8 @@ QJsonObject jsonOf(const ClassModel& model) {
   return json;
 }
 
-ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const Backbone& backbone) {
+ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const Networks& networks,
+                        const Backbone& backbone) {
   const bool isVersion1 = json.contains("exemplars");
   const int columns = backbone.shapes ? kPaperTraits : countOf(Traits());
   ClassModel model{.weight = floatIn(json, "worth", 1e-20, 1e9),
@@ -228,6 +260,9 @@ ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const
   check(json["examples"].toArray().size() <= kMostExamples, "examples");
   for (const auto& example : json["examples"].toArray()) {
     model.examples.push_back(exampleOf(example.toObject()));
+  }
+  if (json.contains("trained")) {
+    readTrained(json["trained"].toObject(), networks, model.detectors);
   }
   if (isVersion1) {
     model.traits = traitsOfVersion1(json, model.detectors.level, columns);
@@ -255,14 +290,21 @@ QStringList kindsOf(const QJsonValue& json, Preset preset) {
 
 QJsonObject jsonOf(const SharedModel& learned) {
   QJsonObject classes;
+  Networks networks;
   for (const auto& [label, model] : learned->classes) {
-    classes[QString::fromStdString(label)] = jsonOf(model);
+    classes[QString::fromStdString(label)] = jsonOf(model, networks);
   }
   QJsonArray kinds;
   for (const std::string& kind : backboneOf(learned->preset)->bank->kinds()) {
     kinds.append(QString::fromStdString(kind));
   }
-  return {{"preset", kPresetNames[static_cast<int>(learned->preset)]}, {"kinds", kinds}, {"classes", classes}};
+  QJsonObject json{{"preset", kPresetNames[static_cast<int>(learned->preset)]}, {"kinds", kinds}, {"classes", classes}};
+  if (!networks.empty()) {
+    QJsonArray list;
+    std::ranges::transform(networks, std::back_inserter(list), [](const auto& network) { return jsonOf(*network); });
+    json["networks"] = list;
+  }
+  return json;
 }
 
 SharedModel modelIn(const QJsonValue& json) {
@@ -270,8 +312,14 @@ SharedModel modelIn(const QJsonValue& json) {
   const QJsonObject classes = json["classes"].toObject();
   const QStringList kinds = kindsOf(json["kinds"], model.preset);
   check(classes.size() <= kMostClasses && kinds.size() <= kMostKinds, "classes");
+  check(json["networks"].toArray().size() <= classes.size(), "networks");
+  Networks networks;
+  for (const auto& layers : json["networks"].toArray()) {
+    networks.push_back(std::make_shared<TrainedNetwork>(networkIn(layers.toArray())));
+  }
   for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
-    model.classes[entry.key().toStdString()] = classModelOf(entry->toObject(), kinds, *backboneOf(model.preset));
+    model.classes[entry.key().toStdString()] =
+        classModelOf(entry->toObject(), kinds, networks, *backboneOf(model.preset));
   }
   return SharedModel(std::move(model));
 }

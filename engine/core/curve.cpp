@@ -30,7 +30,8 @@ std::vector<Mark> marksOf(std::span<const Curve> curves) {
                        .slice = curve.slice,
                        .teaching = curve.teaching,
                        .settled = stroke.isSettled && !stroke.exact ? curve.points : Polyline(),
-                       .id = curve.id});
+                       .id = curve.id,
+                       .isAccepted = curve.state == CurveState::Accepted});
     }
   }
   return marks;

@@ -31,8 +31,9 @@ struct Mark {
   std::string label = kDefaultLabel;
   int slice = 0;
   Teaching teaching = Teaching::Full;
-  Polyline settled{};  // Where it was snapped to, once that is known. No engine may move it again.
-  Fingerprint id = 0;  // Of the curve that it becomes.
+  Polyline settled{};       // Where it was snapped to, once that is known. No engine may move it again.
+  Fingerprint id = 0;       // Of the curve that it becomes.
+  bool isAccepted = false;  // It is a proposal that the user let stand.
 
   bool operator==(const Mark&) const = default;
 

@@ -6,10 +6,33 @@
 
 namespace limn {
 
+// While one lives, the thread that made it leaves the shared threads to others.
+class OneThread {
+ public:
+  OneThread() { ++depth(); }
+  ~OneThread() { --depth(); }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+
+  [[nodiscard]] static bool isOn() { return depth() > 0; }
+
+ private:
+  static int& depth() {
+    thread_local int count = 0;
+    return count;
+  }
+};
+
 // Calls work(0) .. work(count - 1) on the shared threads. Calls must be independent, so that the
 // result is the same for any number of threads. If one throws, so does this.
 template <typename Work>
 void inParallel(int count, const Work& work) {
+  if (OneThread::isOn()) {
+    for (int index = 0; index < count; ++index) {
+      work(index);
+    }
+    return;
+  }
   // OpenCV would pass on an exception's text, but not its type.
   std::exception_ptr failure;
   std::once_flag failed;

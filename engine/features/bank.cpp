@@ -11,10 +11,6 @@ constexpr int kGuideDepth = 16;
 constexpr int kFormDepth = 4;
 constexpr double kChannelScale = 12;
 
-cv::Size paddedSize(cv::Size size) {
-  return {roundUp(size.width, Descriptors::kStride), roundUp(size.height, Descriptors::kStride)};
-}
-
 // The hue of thin things against their surroundings. The learned planes hardly tell two inks of one darkness apart.
 cv::Mat inkOf(const cv::Mat3f& rgb) {
   constexpr int kSurroundings = 9;
@@ -41,6 +37,19 @@ void appendFurtherChannels(const cv::Mat& further, const Planes& planes) {
 
 }  // namespace
 
+cv::Size paddedSize(cv::Size size) {
+  return {roundUp(size.width, Descriptors::kStride), roundUp(size.height, Descriptors::kStride)};
+}
+
+NetworkInput mirrored(cv::Mat image, int margin) {
+  const Shape shape{paddedSize(image.size()) + cv::Size(2 * margin, 2 * margin), image.channels()};
+  return {shape, [image = std::move(image), margin, width = shape.size.width](int y, std::span<float> row) {
+            cv::copyMakeBorder(image.row(cv::borderInterpolate(y - margin, image.rows, cv::BORDER_REFLECT)),
+                               cv::Mat(1, width, image.type(), row.data()), 0, 0, margin, width - margin - image.cols,
+                               cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
+          }};
+}
+
 Descriptors Descriptors::cropped(const cv::Rect& box) const {
   const cv::Rect whole(box.tl(), paddedSize(box.size()));
   return {curves.cropped(whole), regions.cropped(whole), forms.cropped(whole), fineGuide.cropped(whole),
@@ -58,13 +67,6 @@ LearnedBank::LearnedBank(Network encoder)
 Encoding LearnedBank::encode(const LevelImage& picture, const std::stop_token& stop) const {
   const cv::Mat3f& image = picture.rgb;
   const cv::Size whole = paddedSize(image.size());
-  const Shape padded{.size = whole + cv::Size(2 * margin_, 2 * margin_), .depth = image.channels()};
-  const auto readMirrored = [&](int y, std::span<float> row) {
-    cv::copyMakeBorder(image.row(cv::borderInterpolate(y - margin_, image.rows, cv::BORDER_REFLECT)),
-                       cv::Mat(1, padded.size.width, image.type(), row.data()), 0, 0, margin_,
-                       margin_ + whole.width - image.cols, cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
-  };
-
   const cv::Mat further = picture.further.empty() ? inkOf(image) : picture.further;
   const int depth = Descriptors::kLearnedDepth + further.channels();
   const Descriptors descriptors{.curves = {whole, 2, depth},
@@ -94,8 +96,7 @@ Encoding LearnedBank::encode(const LevelImage& picture, const std::stop_token& s
     descriptors.forms.setRow(y, channels.rowRange(0, kFormDepth));
     store(channels, kFormDepth, y, descriptors.regions, descriptors.coarseGuide);
   };
-  forward(encoder_, std::array{NetworkInput{padded, readMirrored}}, std::array<RowWriter, 2>{writeFine, writeCoarse},
-          stop);
+  forward(encoder_, std::array{mirrored(image, margin_)}, std::array<RowWriter, 2>{writeFine, writeCoarse}, stop);
 
   appendFurtherChannels(further, descriptors.curves);
   appendFurtherChannels(further, descriptors.regions);

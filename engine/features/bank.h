@@ -11,6 +11,7 @@ struct LevelImage {
   cv::Mat3f rgb;       // In about 0..1.
   cv::Mat further{};   // Floats: the channels that RGB leaves out, if any.
   cv::Mat1b noData{};  // Empty if all pixels have data.
+  cv::Mat channels{};  // As Exposure::stretchedChannels gives them.
 };
 
 // What the encoder says about each place, besides its detectors. It covers whole multiples of kStride.
@@ -27,6 +28,11 @@ struct Descriptors {
   // The box's corner is a multiple of kStride.
   [[nodiscard]] Descriptors cropped(const cv::Rect& box) const;
 };
+
+// Up to whole multiples of the encoder's stride.
+[[nodiscard]] cv::Size paddedSize(cv::Size size);
+// The image, mirrored at its borders to fill that size and a margin all round.
+[[nodiscard]] NetworkInput mirrored(cv::Mat image, int margin);
 
 struct Encoding {
   std::vector<cv::Mat1w> detectors;  // For each kind, the probability of such an edge, with kCertain for 1.

@@ -1,7 +1,7 @@
 #include "engine/features/exposure.h"
 
 #include <functional>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "engine/core/numbers.h"
 
@@ -82,6 +82,16 @@ cv::Mat1d mixingOf(const cv::Mat1d& stretched, bool isColour) {
   return mixing;
 }
 
+// Empty if the map is.
+cv::Mat mapped(const cv::Mat& pixels, const cv::Mat1d& map) {
+  cv::Mat result;
+  if (!map.empty()) {
+    cv::transform(pixels, result, map);
+    result = cv::max(cv::Mat(cv::min(result, 2)), -2);  // Hot pixels would overflow half precision.
+  }
+  return result;
+}
+
 }  // namespace
 
 Exposure::Exposure(const TileSource& image, std::span<const cv::Rect> windows) {
@@ -102,16 +112,14 @@ Exposure::Exposure(const TileSource& image, std::span<const cv::Rect> windows) {
   const cv::Mat1d all(mixingOf(stretched, image.isColour()) * stretch);
   transform_ = all.rowRange(0, 3);
   further_ = all.rowRange(3, all.rows);
+  if (channels > 1 && !image.isColour()) {
+    cv::resize(stretch, stretch_, {stretch.cols, std::min(channels, kMostChannels)}, 0, 0, cv::INTER_AREA);
+  }
 }
 
-cv::Mat Exposure::furtherChannels(const cv::Mat& pixels) const {
-  cv::Mat further;
-  if (!further_.empty()) {
-    cv::transform(pixels, further, further_);
-    further = cv::max(cv::Mat(cv::min(further, 2)), -2);  // Hot pixels would overflow half precision.
-  }
-  return further;
-}
+cv::Mat Exposure::furtherChannels(const cv::Mat& pixels) const { return mapped(pixels, further_); }
+
+cv::Mat Exposure::stretchedChannels(const cv::Mat& pixels) const { return mapped(pixels, stretch_); }
 
 cv::Mat3f Exposure::toRgb(const cv::Mat& pixels) const {
   cv::Mat3f rgb;

@@ -27,19 +27,27 @@ bool isNoisy(const TileSource& image, const Exposure& exposure) {
 
 }  // namespace
 
-FeatureCache::FeatureCache(Key key, TileSizes sizes, const std::stop_token& stop)
-    : key_(std::move(key)),
-      tiling_(size(), sizes),
-      preparation_{.exposure = Exposure(*key_.image, sampleWindows(size(), sizes.whole)), .denoising = {}} {
-  if (key_.mayDenoise && isNoisy(*key_.image, preparation_.exposure)) {
-    preparation_.denoising = parametersFor({}, measureNoise(*key_.image));
+Preparation preparationOf(const TileSource& image, bool mayDenoise, TileSizes sizes) {
+  Preparation preparation{.exposure = Exposure(image, sampleWindows(image.size(), sizes.whole)), .denoising = {}};
+  if (mayDenoise && isNoisy(image, preparation.exposure)) {
+    preparation.denoising = parametersFor({}, measureNoise(image));
   }
+  return preparation;
+}
+
+FeatureCache::FeatureCache(Key key, TileSizes sizes, const std::stop_token& stop)
+    : key_(std::move(key)), tiling_(size(), sizes), preparation_(preparationOf(*key_.image, key_.mayDenoise, sizes)) {
   for (const cv::Rect& window : sampleWindows(size(), sizes.whole)) {
-    sample_.push_back(tiling_.count() == 1 ? responses(0, stop)
-                                           : std::make_shared<Responses>(
-                                                 responsesOf(*key_.image, window, preparation_, *key_.bank, stop)));
+    sample_.push_back(tiling_.count() == 1 ? responses(0, stop) : compute(window, stop));
   }
   statistics_ = std::make_shared<const ImageStatistics>(statisticsOf(sample_));
+}
+
+std::shared_ptr<const Responses> FeatureCache::compute(const cv::Rect& window, const std::stop_token& stop) const {
+  const std::vector<LevelImage> pyramid = pyramidOf(*key_.image, window, preparation_, kPictureLevels, stop);
+  const auto responses = std::make_shared<Responses>(responsesOf(window, pyramid, *key_.bank, stop));
+  addTrained(*responses, pyramid, key_.trained, stop);
+  return responses;
 }
 
 std::vector<int> FeatureCache::blocksToKeep() const {
@@ -70,8 +78,7 @@ std::shared_ptr<const Responses> FeatureCache::responses(int tile, const std::st
   std::erase_if(cache_, [this, kept = blocksToKeep()](const auto& block) {
     return std::ranges::count(kept, block->window, [this](int some) { return tiling_.blockOf(some).window; }) == 0;
   });
-  return cache_.emplace_back(
-      std::make_shared<Responses>(responsesOf(*key_.image, window, preparation_, *key_.bank, stop)));
+  return cache_.emplace_back(compute(window, stop));
 }
 
 void FeatureCache::forgetResponses(int tile) {

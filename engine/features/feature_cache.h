@@ -5,6 +5,8 @@
 
 namespace limn {
 
+[[nodiscard]] Preparation preparationOf(const TileSource& image, bool mayDenoise, TileSizes sizes);
+
 // One image as one bank sees it: its tiles, their responses, and the sample that stands for it all.
 class FeatureCache {
  public:
@@ -12,6 +14,7 @@ class FeatureCache {
     std::shared_ptr<const TileSource> image;
     std::shared_ptr<const Bank> bank;
     bool mayDenoise = true;
+    std::vector<TrainedDetector> trained{};
 
     bool operator==(const Key&) const = default;
   };
@@ -35,6 +38,7 @@ class FeatureCache {
   [[nodiscard]] const std::shared_ptr<const ImageStatistics>& statistics() const { return statistics_; }
 
  private:
+  [[nodiscard]] std::shared_ptr<const Responses> compute(const cv::Rect& window, const std::stop_token& stop) const;
   // A tile of each, nearest to the view first.
   [[nodiscard]] std::vector<int> blocksToKeep() const;
 

@@ -12,11 +12,13 @@ namespace {
 
 // Beyond this level thin lines are filtered out, or they would pull at the wide ones that they cross.
 constexpr int kLastFineLevel = 1;
-constexpr int kPictureLevels = kBankLevels + 2;
 
 LevelImage pictureOf(cv::Mat pixels, const Exposure& exposure) {
   const cv::Mat1b noData = fillNoData(pixels);
-  return {.rgb = exposure.toRgb(pixels), .further = exposure.furtherChannels(pixels), .noData = noData};
+  return {.rgb = exposure.toRgb(pixels),
+          .further = exposure.furtherChannels(pixels),
+          .noData = noData,
+          .channels = exposure.stretchedChannels(pixels)};
 }
 
 LevelImage readPicture(const TileSource& image, const cv::Rect& window, const Exposure& exposure,
@@ -31,6 +33,7 @@ LevelImage readPicture(const TileSource& image, const cv::Rect& window, const Ex
     }
     exposure.toRgb(pixels).copyTo(picture.rgb.rowRange(rows));
     picture.further.push_back(exposure.furtherChannels(pixels));
+    picture.channels.push_back(exposure.stretchedChannels(pixels));
   }
   return picture;
 }
@@ -61,7 +64,10 @@ LevelImage nextAfter(const LevelImage& picture, bool keepThinLines, const std::s
     halved(band).copyTo(rgb.rowRange(rows.start / 2, divideUp(rows.end, 2)));
   }
   const auto halvedIfAny = [](const cv::Mat& plane) { return plane.empty() ? cv::Mat() : halved(plane); };
-  return {.rgb = rgb, .further = halvedIfAny(picture.further), .noData = halvedIfAny(picture.noData)};
+  return {.rgb = rgb,
+          .further = halvedIfAny(picture.further),
+          .noData = halvedIfAny(picture.noData),
+          .channels = halvedIfAny(picture.channels)};
 }
 
 // An edge in the further channels is an edge too. They are shown to the bank three at a time.
@@ -80,7 +86,16 @@ void addFurtherDetectors(std::vector<cv::Mat1w>& detectors, const cv::Mat& furth
   }
 }
 
+cv::Mat1w withoutGaps(cv::Mat1w plane, const cv::Mat1b& noData) {
+  return noData.empty() ? plane : cv::Mat1w(plane.setTo(0, noData));
+}
+
 }  // namespace
+
+const cv::Mat1w* Responses::planeOf(const TrainedDetector& detector) const {
+  const auto found = std::ranges::find(trained, detector, [](const auto& entry) { return entry.first; });
+  return found == trained.end() ? nullptr : &found->second;
+}
 
 Polyline Responses::toLevel(const Polyline& inImage, int level) const {
   return transformed(inImage, 1 / scaleOf(level), -Point(window.tl()) / scaleOf(level));
@@ -99,10 +114,13 @@ Responses Responses::cropped(const cv::Rect& box) const {
   for (size_t i = 0; i < planes.size(); ++i) {
     part.planes.emplace_back(planes[i](partAt(detectors[i].level)));
   }
+  for (const auto& [detector, plane] : trained) {
+    part.trained.emplace_back(detector, plane(partAt(detector.level)));
+  }
   for (int level = 0; level < countOf(pictures); ++level) {
     const cv::Rect own = partAt(level);
-    const auto& [rgb, further, noData] = pictures[level];
-    part.pictures.push_back({.rgb = rgb(own), .noData = noData.empty() ? noData : noData(own)});
+    const cv::Mat1b& noData = pictures[level].noData;
+    part.pictures.push_back({.rgb = pictures[level].rgb(own), .noData = noData.empty() ? noData : noData(own)});
     if (level < kBankLevels) {
       const bool isOnGrid = own.x % Descriptors::kStride == 0 && own.y % Descriptors::kStride == 0;
       part.descriptors.push_back(isOnGrid ? descriptors[level].cropped(own) : Descriptors());
@@ -111,28 +129,53 @@ Responses Responses::cropped(const cv::Rect& box) const {
   return part;
 }
 
-Responses responsesOf(const TileSource& image, const cv::Rect& window, const Preparation& preparation, const Bank& bank,
+std::vector<LevelImage> pyramidOf(const TileSource& image, const cv::Rect& window, const Preparation& preparation,
+                                  int levels, const std::stop_token& stop) {
+  std::vector pyramid{preparation.denoising ? denoisedPicture(image, window, preparation, stop)
+                                            : readPicture(image, window, preparation.exposure, stop)};
+  pyramid.reserve(levels);
+  for (int level = 0; level + 1 < levels; ++level) {
+    pyramid.push_back(nextAfter(pyramid.back(), level != kLastFineLevel, stop));
+  }
+  return pyramid;
+}
+
+Responses responsesOf(const cv::Rect& window, std::span<const LevelImage> pyramid, const Bank& bank,
                       const std::stop_token& stop) {
-  LevelImage picture = preparation.denoising ? denoisedPicture(image, window, preparation, stop)
-                                             : readPicture(image, window, preparation.exposure, stop);
   Responses responses{.window = window};
-  for (int level = 0; level < kPictureLevels; ++level) {
-    if (level < kBankLevels) {
-      Encoding encoding = bank.encode(picture, stop);
-      addFurtherDetectors(encoding.detectors, picture.further, bank, stop);
-      for (int kind = 0; cv::Mat1w & plane : encoding.detectors) {
-        if (!picture.noData.empty()) {
-          plane.setTo(0, picture.noData);
-        }
-        responses.detectors.push_back({.level = level, .kind = kind++});
-        responses.planes.push_back(plane);
-      }
-      responses.descriptors.push_back(std::move(encoding.descriptors));
+  for (int level = 0; level < kBankLevels; ++level) {
+    Encoding encoding = bank.encode(pyramid[level], stop);
+    addFurtherDetectors(encoding.detectors, pyramid[level].further, bank, stop);
+    for (int kind = 0; const cv::Mat1w& plane : encoding.detectors) {
+      responses.detectors.push_back({.level = level, .kind = kind++});
+      responses.planes.push_back(withoutGaps(plane, pyramid[level].noData));
     }
+    responses.descriptors.push_back(std::move(encoding.descriptors));
+  }
+  for (const LevelImage& picture : pyramid) {
     responses.pictures.push_back({.rgb = picture.rgb, .noData = picture.noData});
-    picture = nextAfter(picture, level != kLastFineLevel, stop);
   }
   return responses;
+}
+
+void addTrained(Responses& responses, std::span<const LevelImage> pyramid, std::span<const TrainedDetector> detectors,
+                const std::stop_token& stop) {
+  for (const TrainedDetector& first : detectors) {
+    if (responses.planeOf(first) != nullptr) {
+      continue;
+    }
+    std::vector<int> heads;
+    for (const TrainedDetector& other : detectors) {
+      if (other == TrainedDetector{first.network, other.head, first.level}) {
+        heads.push_back(other.head);
+      }
+    }
+    const LevelImage& picture = pyramid[first.level];
+    for (size_t i = 0; const cv::Mat1w& plane : first.network->detect(picture, heads, stop)) {
+      responses.trained.emplace_back(TrainedDetector{first.network, heads[i++], first.level},
+                                     withoutGaps(plane, picture.noData));
+    }
+  }
 }
 
 }  // namespace limn

@@ -15,6 +15,14 @@ inline constexpr int kFilterBlock = 16;
 // Multiples of this many windows are the cheapest.
 inline constexpr int kWindowsAtOnce = 6;
 
+// Of the factors in a product. Sums always have full precision.
+enum class Precision {
+  Full,
+  Fast,  // bfloat16 where the processor multiplies those, and otherwise full.
+};
+
+[[nodiscard]] bool hasBfloat16();
+
 struct Filters {
   Filters() = default;
   // All zero, with `outputs` rounded up to whole blocks.
@@ -22,10 +30,13 @@ struct Filters {
 
   [[nodiscard]] int outputs() const { return weights.cols; }
   [[nodiscard]] float leastOutput() const { return rectified ? 0 : std::numeric_limits<float>::lowest(); }
+  // Shares the weights, which must not change any more. Fast filters take only windows of whole blocks.
+  [[nodiscard]] Filters at(Precision precision) const;
 
   cv::Mat1f weights;  // A row for each tap, a column for each output.
   cv::Mat1f bias;
   bool rectified = false;  // Negative outputs become zero.
+  cv::Mat1f pairs;         // If not empty, each two rows of weights as one row of bfloat16 pairs.
 };
 
 // Each window's taps are consecutive floats.
@@ -46,7 +57,15 @@ struct TallWindows {
   std::ptrdiff_t step = 0;
 };
 
+// What an output's sum starts from.
+enum class Start { Bias, Output };
+
 // The same for these.
-void convolveRow(const Filters& filters, const TallWindows& windows, float* output);
+void convolveRow(const Filters& filters, const TallWindows& windows, float* output, Start start = Start::Bias);
+
+// Adds to each weight's gradient the products of its inputs with the gradients of their outputs. `inputs` holds all the
+// rows under `outputs`, and the windows of each row of outputs start `stride` rows below those of the last.
+void addWeightGradient(const TallWindows& inputs, int stride, std::span<const float* const> outputs,
+                       Precision precision, cv::Mat1f& gradient);
 
 }  // namespace limn

@@ -8,8 +8,9 @@ namespace limn {
 Backbone learnedBackbone(std::string_view encoder, std::string_view decoder) {
   Network network = readOnnx(encoder);
   std::string identity = network.metadata.at("identity");
-  return {.bank = std::make_shared<LearnedBank>(std::move(network)),
-          .decoder = std::make_shared<Network>(readOnnx(decoder)),
+  return {.bank = std::make_shared<LearnedBank>(forRunning(network)),
+          .encoder = std::make_shared<Network>(std::move(network)),
+          .decoder = std::make_shared<Network>(forRunning(readOnnx(decoder))),
           .identity = std::move(identity)};
 }
 

@@ -11,11 +11,15 @@ namespace limn {
 
 enum class Preset { Default, Paper, Thorough };
 
+// Whether what was learned under one preset means the same under the other.
+constexpr bool sharesDetectors(Preset a, Preset b) { return (a == Preset::Paper) == (b == Preset::Paper); }
+
 // What the engine knows before it has seen a mark.
 struct Backbone {
   Preset preset = Preset::Default;
   std::shared_ptr<const Bank> bank{};
-  std::shared_ptr<const Network> decoder{};  // Null in the paper's preset, which has `shapes` instead.
+  std::shared_ptr<const Network> encoder{};  // The bank's, for training to start from.
+  std::shared_ptr<const Network> decoder{};  // Both are null in the paper's preset, which has `shapes` instead.
   std::optional<ShapeDictionary> shapes{};
   std::string identity{};  // Of the encoder. Descriptors from another one mean nothing.
   ParameterSets parameters = fittedParameters();

@@ -24,7 +24,7 @@ float weightOf(std::span<const TrainingMark> marks, std::optional<bool> isEdge =
 
 DetectorWeights detectorsOf(const TrainingSet& set, const ImageStatistics& image, const Parameters& parameters) {
   const float weight = weightOf(set.guidance.marks, true);
-  if (weight == 0) {
+  if (weight == 0 || (set.model && set.model->detectors.trained)) {
     return set.model->detectors;
   }
   DetectorWeights own = detectorsFor(set.guidance.marks, image, *set.backbone->bank, parameters);
@@ -173,7 +173,7 @@ Classifier learn(const TrainingSet& set, const ImageStatistics& image,
     classifier.givenForm = weightOf(marks, true) > 0 ? set.model->form : set.model->form.value_or(Form::Lines);
   }
   classifier.taught.weight = weight;
-  classifier.taught.detectors = classifier.detectors;
+  classifier.taught.detectors = {classifier.detectors.weights, classifier.detectors.level};
   classifier.taught.form = classifier.form();
   return classifier;
 }

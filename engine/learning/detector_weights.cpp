@@ -28,6 +28,15 @@ void scaleToOne(std::vector<float>& weights) {
   }
 }
 
+void addPlane(const cv::Mat1w& plane, float weight, cv::Mat1f& sum) {
+  if (sum.empty()) {
+    sum = cv::Mat1f::zeros(plane.size());
+  }
+  for (int y = 0; y < sum.rows; ++y) {
+    addWeighted({plane[y], static_cast<size_t>(sum.cols)}, weight / kCertain, sum[y]);
+  }
+}
+
 struct MeanHeights {
   std::vector<float> heights;  // Of each detector.
   float weight = 0;            // Of all the marks.
@@ -73,16 +82,14 @@ cv::Mat1f DetectorWeights::responseOf(const Responses& responses) const {
       sum = doubled(sum, responses.sizeAt(at));
     }
     for (size_t i = 0; i < weights.size(); ++i) {
-      if (responses.detectors[i].level != at || weights[i] == 0) {
+      if (responses.detectors[i].level != at || weights[i] == 0 || trainedShare == 1) {
         continue;
       }
-      if (sum.empty()) {
-        sum = cv::Mat1f::zeros(responses.sizeAt(at));
-      }
-      for (int y = 0; y < sum.rows; ++y) {
-        addWeighted({responses.planes[i][y], static_cast<size_t>(sum.cols)}, weights[i] / kCertain, sum[y]);
-      }
+      addPlane(responses.planes[i], (1 - trainedShare) * weights[i], sum);
     }
+  }
+  if (trained) {
+    addPlane(*responses.planeOf(*trained), trainedShare, sum);
   }
   return sum;
 }

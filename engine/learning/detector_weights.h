@@ -9,10 +9,13 @@ namespace limn {
 struct DetectorWeights {
   std::vector<float> weights{};  // Of each detector. They sum to one.
   int level = 0;                 // The finest that has weight. All later stages work at it.
+  // It has this share of the response, and the built-in detectors the rest. Its level is `level`.
+  std::optional<TrainedDetector> trained{};
+  float trainedShare = 0;
 
-  // The weighted detectors' probability along a mark.
+  // The weighted built-in detectors' probability along a mark.
   [[nodiscard]] float responseAlong(const StrokeFeatures& stroke) const;
-  // The same for every pixel, at `level`.
+  // The response at every pixel of `level`.
   [[nodiscard]] cv::Mat1f responseOf(const Responses& responses) const;
 
   bool operator==(const DetectorWeights&) const = default;

@@ -34,11 +34,31 @@ ClassModel pooled(std::span<const ClassModel* const> parts) {
   if (std::ranges::max(forms) > 0) {
     whole.form = static_cast<Form>(std::ranges::max_element(forms) - forms.begin());
   }
+  if (const auto trained =
+          std::ranges::find_if(parts, [](const ClassModel* part) { return part->detectors.trained.has_value(); });
+      trained != parts.end()) {
+    whole.detectors = (*trained)->detectors;
+    whole.form = (*trained)->form;
+    whole.decoderShare = (*trained)->decoderShare;
+    whole.bias = (*trained)->bias;
+  }
   whole.examples = thinnedOut(std::move(whole.examples), ClassModel::kMostPatches);
   return whole;
 }
 
 }  // namespace
+
+float ClassModel::say() const { return detectors.trained ? 20 : std::min(weight, 5.0F); }
+
+std::vector<TrainedDetector> Model::trainedDetectors() const {
+  std::vector<TrainedDetector> all;
+  for (const auto& [label, model] : classes) {
+    if (model.detectors.trained) {
+      all.push_back(*model.detectors.trained);
+    }
+  }
+  return all;
+}
 
 std::vector<Example> portable(std::vector<Example> examples) {
   const auto halved = [](float value) { return static_cast<float>(cv::float16_t(value)); };
@@ -57,7 +77,7 @@ Model merged(Model base, std::span<const Model> others) {
   std::map<std::string, std::vector<const ClassModel*>> parts;
   const auto add = [&](const Model& model) {
     for (const auto& [label, own] : model.classes) {
-      if (model.preset == base.preset) {
+      if (sharesDetectors(model.preset, base.preset)) {
         parts[label].push_back(&own);
       }
     }

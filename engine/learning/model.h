@@ -33,8 +33,8 @@ struct ClassModel {
   TraitMixtures traits{};  // They add to the detectors' log-odds.
   std::optional<ShapeModel> shapes{};
 
-  // However much was learned elsewhere, a few strokes on the image itself can overrule it.
-  [[nodiscard]] float say() const { return std::min(weight, 5.0F); }
+  // In strokes. However much was learned elsewhere, strokes on the image itself can overrule it.
+  [[nodiscard]] float say() const;
   bool operator==(const ClassModel&) const = default;
 };
 
@@ -42,13 +42,15 @@ struct Model {
   Preset preset = Preset::Default;
   std::map<std::string, ClassModel> classes{};
 
+  [[nodiscard]] std::vector<TrainedDetector> trainedDetectors() const;
   bool operator==(const Model&) const = default;
 };
 
 // As a model holds them: at most kMostPatches, with no places, and in half precision.
 [[nodiscard]] std::vector<Example> portable(std::vector<Example> examples);
 
-// `base` with the others added, each counting by its weight. Those of another preset are left out.
+// `base` with the others added, each counting by its weight. A class that has a trained detector keeps the first such,
+// and only gains examples. Those whose preset shares no detectors with its own are left out.
 [[nodiscard]] Model merged(Model base, std::span<const Model> others);
 
 }  // namespace limn

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "engine/core/error.h"
 #include "engine/core/parallel.h"
 #include "engine/core/stop.h"
 
@@ -21,6 +22,14 @@ int rowsAtOnce(const Layer& layer) {
   return tiled != nullptr ? tiled->tileSide() : 1;
 }
 
+bool fits(const Layer& layer, Shape first, Shape last) {
+  if (const auto* convolve = std::get_if<Convolve>(&layer.operation)) {
+    return convolve->filters.weights.rows == square(convolve->footprint.side) * first.depth;
+  }
+  const auto* merge = std::get_if<MergeEnlarged>(&layer.operation);
+  return first.depth % kFilterBlock == 0 && (merge == nullptr || first == Shape{last.size * merge->factor, last.depth});
+}
+
 // Computes a layer's rows only when the next needs them, and drops them once they have been used.
 // The maps then stay in the caches, and little memory is fetched from the system, which costs as
 // much as the arithmetic.
@@ -28,13 +37,10 @@ class Pass {
  public:
   Pass(const Network& network, std::span<const NetworkInput> inputs, std::stop_token stop)
       : layers_(network.layers), inputs_(inputs), stop_(std::move(stop)) {
-    for (const NetworkInput& input : inputs) {
-      maps_.emplace_back(input.shape);
-    }
-    for (const Layer& layer : layers_) {
-      const Shape input = maps_[layer.inputs.front()].shape();
-      maps_.emplace_back(
-          std::visit([&](const auto& operation) { return operation.shapeAfter(input); }, layer.operation));
+    std::vector<Shape> shapes(inputs.size());
+    std::ranges::transform(inputs, shapes.begin(), &NetworkInput::shape);
+    for (const Shape shape : shapesOf(network, shapes)) {
+      maps_.emplace_back(shape);
     }
   }
 
@@ -48,17 +54,13 @@ class Pass {
         const int start = top * height / firstHeight;
         const int end = std::min((top + kBandRows) * height / firstHeight, height);
         require(outputs[k], end);
-        perform({.count = end - start, .work = [&](int i) { writers[k](start + i, floatsOf(output, start + i)); }});
+        perform({.count = end - start, .work = [&](int i) { writers[k](start + i, output.floatsOf(start + i)); }});
         output.releaseAbove(end);
       }
     }
   }
 
  private:
-  static std::span<float> floatsOf(const FeatureMap& map, int y) {
-    return {map.row(y), static_cast<size_t>(map.shape().size.width) * map.shape().depth};
-  }
-
   // Computes a map at least as far as `end`, or to its bottom.
   void require(int index, int end) {
     FeatureMap& map = maps_[index];
@@ -71,7 +73,7 @@ class Pass {
       if (layer < 0) {
         map.growTo(rows.end);
         perform({.count = rows.size(),
-                 .work = [&](int i) { inputs_[index].read(rows.start + i, floatsOf(map, rows.start + i)); }});
+                 .work = [&](int i) { inputs_[index].read(rows.start + i, map.floatsOf(rows.start + i)); }});
       } else {
         apply(layers_[layer], rows, map);
       }
@@ -83,8 +85,7 @@ class Pass {
       require(layer.inputs[i], rowsRead(layer, rows, i).end);
     }
     output.growTo(rows.end);
-    const Band band{maps_[layer.inputs.front()], maps_[layer.inputs.back()], output, rows};
-    perform(std::visit([&](const auto& operation) { return operation.fill(band); }, layer.operation));
+    perform(layer.fill({maps_[layer.inputs.front()], maps_[layer.inputs.back()], output, rows}));
     for (const int input : layer.inputs) {
       maps_[input].releaseAbove(firstRowNeeded(input));
     }
@@ -130,6 +131,33 @@ float Network::number(const std::string& name) const {
   float value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;
+}
+
+std::vector<Shape> shapesOf(const Network& network, std::span<const Shape> inputs) {
+  std::vector<Shape> shapes(inputs.begin(), inputs.end());
+  const auto require = [](bool condition) {
+    if (!condition) {
+      throw Error("The network's layers do not fit together.");
+    }
+  };
+  for (const Layer& layer : network.layers) {
+    require(layer.inputs.size() == (std::holds_alternative<MergeEnlarged>(layer.operation) ? 2 : 1) &&
+            std::ranges::all_of(layer.inputs, [&shapes](int map) { return map >= 0 && map < countOf(shapes); }));
+    const Shape first = shapes[layer.inputs.front()];
+    require(fits(layer, first, shapes[layer.inputs.back()]));
+    shapes.push_back(std::visit([&](const auto& operation) { return operation.shapeAfter(first); }, layer.operation));
+    require(!shapes.back().size.empty());
+  }
+  return shapes;
+}
+
+Network forRunning(Network network) {
+  for (Layer& layer : network.layers) {
+    if (const auto* plain = std::get_if<Convolve>(&layer.operation); plain != nullptr && TiledConvolve::pays(*plain)) {
+      layer.operation = TiledConvolve(*plain);
+    }
+  }
+  return network;
 }
 
 void forward(const Network& network, std::span<const NetworkInput> inputs, std::span<const RowWriter> writers,

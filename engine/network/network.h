@@ -16,6 +16,10 @@ namespace limn {
 struct Layer {
   std::variant<Convolve, TiledConvolve, Average, MergeEnlarged> operation;
   std::vector<int> inputs;  // Maps are numbered with the network's inputs first, and then each layer's output.
+
+  [[nodiscard]] Pieces fill(const Band& band) const {
+    return std::visit([&band](const auto& own) { return own.fill(band); }, operation);
+  }
 };
 
 struct Network {
@@ -30,6 +34,12 @@ struct Network {
 
 // Reads the operators that the training recipe uses. Throws Error for anything else.
 [[nodiscard]] Network readOnnx(std::string_view bytes);
+
+// Of every map. Throws Error if the layers do not fit together.
+[[nodiscard]] std::vector<Shape> shapesOf(const Network& network, std::span<const Shape> inputs);
+
+// The same function, by the quickest means. It cannot be trained.
+[[nodiscard]] Network forRunning(Network network);
 
 // Each is called once for every row, perhaps from several threads at once.
 using RowReader = std::function<void(int y, std::span<float> row)>;

@@ -147,11 +147,6 @@ Network readOnnx(std::string_view bytes) {
   for (const auto& output : model.graph().output()) {
     network.outputs.push_back(reader.mapNamed(output.name()));
   }
-  for (Layer& layer : network.layers) {
-    if (const auto* plain = std::get_if<Convolve>(&layer.operation); plain != nullptr && TiledConvolve::pays(*plain)) {
-      layer.operation = TiledConvolve(*plain);
-    }
-  }
   for (const auto& entry : model.metadata_props()) {
     network.metadata[entry.key()] = entry.value();
   }

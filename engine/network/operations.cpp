@@ -11,7 +11,7 @@ Pieces rowByRow(cv::Range rows, const FillRow& fillRow) {
 }
 
 // Where a row of an enlargement lies among the rows of its source.
-double sourceOf(int y, int factor) { return std::max((y + 0.5) / factor - 0.5, 0.0); }
+double placeOf(int y, int factor) { return std::max((y + 0.5) / factor - 0.5, 0.0); }
 
 }  // namespace
 
@@ -24,10 +24,7 @@ cv::Range Footprint::under(cv::Range outputs) const {
   return {outputs.start * stride - padding, (outputs.end - 1) * stride - padding + side};
 }
 
-Shape Convolve::shapeAfter(Shape input) const {
-  CV_Assert(filters.weights.rows == square(footprint.side) * input.depth);
-  return {footprint.sizeAfter(input.size), filters.outputs()};
-}
+Shape Convolve::shapeAfter(Shape input) const { return {footprint.sizeAfter(input.size), filters.outputs()}; }
 
 Pieces Convolve::fill(const Band& band) const {
   return rowByRow(band.rows, [this, band](int y) {
@@ -55,20 +52,24 @@ Pieces Average::fill(const Band& band) const {
   });
 }
 
+MergeEnlarged::Source MergeEnlarged::sourceOf(int y, int height) const {
+  const double place = placeOf(y, factor);
+  const int above = cvFloor(place);
+  return {above, std::min(above + 1, height - 1), static_cast<float>(place - above)};
+}
+
 cv::Range MergeEnlarged::rowsRead(cv::Range rows, int input) const {
   return input == 0 ? rows
-                    : cv::Range(cvFloor(sourceOf(rows.start, factor)), cvFloor(sourceOf(rows.end - 1, factor)) + 2);
+                    : cv::Range(cvFloor(placeOf(rows.start, factor)), cvFloor(placeOf(rows.end - 1, factor)) + 2);
 }
 
 Pieces MergeEnlarged::fill(const Band& band) const {
   const Shape coarse = band.lastInput.shape();
-  CV_Assert(coarse.size * factor == band.input.shape().size && coarse.depth == band.input.shape().depth);
   return rowByRow(band.rows, [this, band, coarse](int y) {
-    const double source = sourceOf(y, factor);
-    const int above = cvFloor(source);
+    const auto [above, below, down] = sourceOf(y, coarse.size.height);
     const EnlargedRow enlarged{.above = band.lastInput.row(above),
-                               .below = band.lastInput.row(std::min(above + 1, coarse.size.height - 1)),
-                               .down = static_cast<float>(source - above),
+                               .below = band.lastInput.row(below),
+                               .down = down,
                                .width = coarse.size.width,
                                .depth = coarse.depth,
                                .factor = factor};

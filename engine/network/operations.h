@@ -57,6 +57,14 @@ struct MergeEnlarged {
   Merge merge = Merge::Add;
   int factor = 1;
 
+  // The two rows of the second input that a row lies between, and how far down.
+  struct Source {
+    int above;
+    int below;
+    float down;
+  };
+  [[nodiscard]] Source sourceOf(int y, int height) const;
+
   [[nodiscard]] static Shape shapeAfter(Shape input) { return input; }
   [[nodiscard]] cv::Range rowsRead(cv::Range rows, int input) const;
   [[nodiscard]] Pieces fill(const Band& band) const;

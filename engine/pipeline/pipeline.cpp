@@ -37,7 +37,8 @@ std::vector<ReadMark> orderedMarks(const Snapshot& snapshot) {
 }
 
 FeatureCache::Key keyOf(const Snapshot& snapshot) {
-  return {snapshot.image, snapshot.backbone->bank, snapshot.settings.denoise};
+  return {snapshot.image, snapshot.backbone->bank, snapshot.settings.denoise,
+          snapshot.model ? snapshot.model->trainedDetectors() : std::vector<TrainedDetector>()};
 }
 
 cv::Rect viewOf(const Snapshot& snapshot) { return snapshot.view.value_or(snapshot.image->bounds()); }

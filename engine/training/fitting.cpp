@@ -16,33 +16,16 @@ namespace {
 using Crops = std::span<const TrainingCrop>;
 
 constexpr float kWeight = 30;  // Of finished work, in strokes.
-constexpr double kMostSearchedPixels = 15e6;
-constexpr int kRounds = 40;  // Of choosing examples.
+constexpr int kRounds = 40;    // Of choosing examples.
 constexpr int kLargestBias = 4;
 constexpr double kBiasPrice = 0.002;
 // F alone would have every model draw much the same length, however busy its teacher was.
 constexpr double kLengthWeight = 0.15;
-// Examples are judged on the very images that they come from, so they must win by this much.
-constexpr double kExamplesHandicap = 0.015;
+// What is held back comes from the images that were learned, so whatever has seen more of them must win by this much.
+constexpr double kHandicap = 0.015;
 // Closed curves are worth having, even at a slight loss.
 constexpr double kClosureBonus = 0.003;
-
-std::vector<TrainingCrop> someOf(Crops crops) {
-  std::vector<TrainingCrop> withEdges;
-  double pixels = 0;
-  for (const TrainingCrop& crop : crops) {
-    if (!crop.edges.empty()) {
-      pixels += withEdges.emplace_back(crop).responses->window.area();
-    }
-  }
-  const size_t count =
-      std::clamp<size_t>(cvCeil(countOf(withEdges) * kMostSearchedPixels / pixels), 1, withEdges.size());
-  std::vector<TrainingCrop> some;
-  for (size_t i = 0; i < count; ++i) {
-    some.push_back(withEdges[i * withEdges.size() / count]);
-  }
-  return some;
-}
+constexpr double kLeastJudgedLength = 30;
 
 // A model at work on one crop. Its form and its bias can be changed without looking at the image again.
 class Trial {
@@ -51,38 +34,66 @@ class Trial {
         const std::stop_token& stop)
       : crop_(crop),
         classifier_(learn({.model = model, .backbone = backbone}, *crop.statistics, {})),
-        candidates_(candidatesIn(*crop.responses, classifier_, {}, stop)) {}
+        corner_(onGrid(crop.bounds.tl(), Descriptors::kStride << classifier_.detectors.level)),
+        responses_(crop.responses->cropped(cv::Rect(corner_, crop.bounds.br()) + crop.responses->window.tl())),
+        candidates_(candidatesIn(responses_, classifier_, {}, stop)) {}
 
-  // In the window, the likeliest first.
+  // The likeliest first.
   [[nodiscard]] std::vector<Polyline> curves(Form form, float bias) {
     classifier_.givenForm = form;
     if (std::exchange(classifier_.bias, bias) != bias && classifier_.shapes) {  // The paper's cells depend on it.
-      candidates_ = candidatesIn(*crop_.responses, classifier_, {});
+      candidates_ = candidatesIn(responses_, classifier_, {});
     }
     std::vector<Contour> contours =
         contoursOf(candidates_, linkProbabilities(candidates_, classifier_, classifier_.parameters()), 0.5F);
     std::ranges::stable_sort(contours, std::greater(), &Contour::probability);
     std::vector<Polyline> lines;
     for (const Contour& contour : contours) {
-      std::ranges::move(crop_.countedParts(contour.points, classifier_.detectors.level), std::back_inserter(lines));
+      std::ranges::move(crop_.countedParts(transformed(contour.points, scaleOf(classifier_.detectors.level), corner_)),
+                        std::back_inserter(lines));
     }
     return lines;
   }
 
-  // Of the curves, and of their part that is right.
-  [[nodiscard]] cv::Vec2d lengths(Form form, float bias) {
+  [[nodiscard]] Tally tally(Form form, float bias) {
     Claims claims(crop_.truth(), crop_.tolerance);
-    cv::Vec2d total;
+    Tally tally{.truth = lengthOf(Crops(&crop_, 1))};
     for (const Polyline& line : curves(form, bias)) {
-      total += lengthOf(line) * cv::Vec2d(1, claims.shareOf(line));
+      tally += {.found = lengthOf(line), .right = lengthOf(line) * claims.shareOf(line)};
     }
+    return tally;
+  }
+
+ private:
+  static cv::Point onGrid(cv::Point point, int step) { return {point.x - point.x % step, point.y - point.y % step}; }
+
+  const TrainingCrop& crop_;
+  Classifier classifier_;
+  cv::Point corner_;
+  Responses responses_;
+  Candidates candidates_;
+};
+
+// The same on several crops.
+class Trials {
+ public:
+  Trials(Crops crops, const ClassModel& model, const std::shared_ptr<const Backbone>& backbone, std::stop_token stop)
+      : trials_(crops.size()), stop_(std::move(stop)) {
+    inParallel(countOf(crops), [&](int i) { trials_[i] = std::make_unique<Trial>(crops[i], model, backbone, stop_); });
+  }
+
+  [[nodiscard]] Tally tally(Form form, float bias) {
+    throwIfStopped(stop_);
+    std::vector<Tally> tallies(trials_.size());
+    inParallel(countOf(trials_), [&](int i) { tallies[i] = trials_[i]->tally(form, bias); });
+    Tally total;
+    std::ranges::for_each(tallies, [&total](const Tally& tally) { total += tally; });
     return total;
   }
 
  private:
-  const TrainingCrop& crop_;
-  Classifier classifier_;
-  Candidates candidates_;
+  std::vector<std::unique_ptr<Trial>> trials_;
+  std::stop_token stop_;
 };
 
 // As a user would choose them: going round the crops, and marking the worst error that the examples so far leave.
@@ -108,20 +119,15 @@ std::vector<Example> examplesFrom(Crops crops, ClassModel model, const std::shar
 
 // Sets the form and the bias. Returns the F-measure then, less a price for the curves' length being another than the
 // truth's.
-double tune(ClassModel& model, Crops crops, const std::shared_ptr<const Backbone>& backbone,
-            const std::stop_token& stop) {
-  std::vector<std::optional<Trial>> trials(crops.size());
-  inParallel(countOf(crops), [&](int i) { trials[i].emplace(crops[i], model, backbone, stop); });
-  const double truth = lengthOf(crops);
+double tune(ClassModel& model, std::span<const Form> forms, Trials trials) {
   double best = -HUGE_VAL;
   const auto consider = [&](Form form, float bias) {
-    throwIfStopped(stop);
-    std::vector<cv::Vec2d> lengths(crops.size());
-    inParallel(countOf(crops), [&](int i) { lengths[i] = trials[i]->lengths(form, bias); });
-    const cv::Scalar sums = cv::sum(lengths);
+    const Tally tally = trials.tally(form, bias);
     // Of nearly equal biases, the one that leaves most room on both sides for another image.
-    const double merit = (2 * sums[1] - kLengthWeight * std::abs(sums[0] - truth)) / (sums[0] + truth) -
-                         kBiasPrice * square(bias) + (form == Form::Lines ? 0 : kClosureBonus);
+    const double merit =
+        tally.fMeasure() - kLengthWeight * std::abs(tally.found - tally.truth) / (tally.found + tally.truth) -
+        (model.detectors.trained ? 0.01 : kBiasPrice) * square(bias - (model.detectors.trained ? 0.5 : 0)) +
+        (form == Form::Lines ? 0 : kClosureBonus);
     if (merit > best) {
       best = merit;
       model.form = form;
@@ -129,14 +135,13 @@ double tune(ClassModel& model, Crops crops, const std::shared_ptr<const Backbone
     }
   };
   for (int bias = -kLargestBias; bias <= kLargestBias; ++bias) {
-    consider(Form::Lines, static_cast<float>(bias));
+    consider(forms.front(), static_cast<float>(bias));
   }
   for (const float step : {0.5F, 0.25F, 0.125F}) {
-    const auto [form, middle] = std::pair(*model.form, model.bias);
-    for (const Form other :
-         step == 0.5F && backbone->decoder ? std::vector{form, Form::Cells, Form::Outlines} : std::vector{form}) {
-      consider(other, middle - step);
-      consider(other, middle + step);
+    const auto [chosen, middle] = std::pair(*model.form, model.bias);
+    for (const Form form : step == 0.5F ? forms : std::span(&chosen, 1)) {
+      consider(form, middle - step);
+      consider(form, middle + step);
     }
   }
   return best;
@@ -144,25 +149,60 @@ double tune(ClassModel& model, Crops crops, const std::shared_ptr<const Backbone
 
 }  // namespace
 
+Tally& Tally::operator+=(const Tally& other) {
+  found += other.found;
+  right += other.right;
+  truth += other.truth;
+  return *this;
+}
+
+Tally tallyOf(const ClassModel& model, std::optional<Form> form, Crops crops,
+              const std::shared_ptr<const Backbone>& backbone, const std::stop_token& stop) {
+  return Trials(crops, model, backbone, stop).tally(form.value_or(model.form.value_or(Form::Lines)), model.bias);
+}
+
 ClassModel fittedTo(Crops crops, const std::shared_ptr<const Backbone>& backbone, const std::stop_token& stop) {
-  const std::vector<TrainingCrop> some = someOf(crops);
-  // Crops without edges teach where to stop, so all are kept unless there are too many.
-  const bool areFew =
-      std::ssize(some) == std::ranges::count_if(crops, [](const TrainingCrop& crop) { return !crop.edges.empty(); });
-  const Crops judged = areFew ? crops : some;
-  ClassModel model{.weight = kWeight, .detectors = bestDetectors(some, stop)};
-  if (!backbone->decoder) {
+  ClassModel model{.weight = kWeight, .detectors = bestDetectors(crops, stop)};
+  if (backbone->decoder) {
+    model.network = backbone->identity;
+    model.examples = examplesFrom(crops, model, backbone, stop);
+  } else {
     fitAsInThePaper(model, crops, backbone->shapes->cellSize());
-    tune(model, judged, backbone, stop);
-    return model;
   }
-  model.network = backbone->identity;
-  model.examples = examplesFrom(crops, model, backbone, stop);
+  return model;
+}
+
+ClassModel tuned(ClassModel model, const std::optional<TrainedDetector>& trained, std::optional<Form> form,
+                 Crops learned, Crops heldBack, const std::shared_ptr<const Backbone>& backbone,
+                 const std::stop_token& stop) {
+  const std::vector<Form> forms = !backbone->decoder ? std::vector{Form::Lines}
+                                  : form             ? std::vector{*form}
+                                                     : std::vector{Form::Lines, Form::Cells, Form::Outlines};
+  const bool isJudged = backbone->decoder && lengthOf(heldBack) >= kLeastJudgedLength;
   std::pair<double, ClassModel> best{-HUGE_VAL, {}};
-  for (const float share : {0.0F, 0.5F, 1.0F}) {
-    model.decoderShare = share;
-    if (const double merit = tune(model, judged, backbone, stop) - share * kExamplesHandicap; merit > best.first) {
-      best = {merit, model};
+  const auto consider = [&](ClassModel option, float share) {
+    // A network knows the learned crops by heart. Other models are tuned there, and must do well on both.
+    const bool usesHeldBack = option.detectors.trained || lengthOf(learned) == 0;
+    double merit = tune(option, forms, Trials(usesHeldBack ? heldBack : learned, option, backbone, stop));
+    if (isJudged && !usesHeldBack) {
+      merit = std::min(merit, tallyOf(option, form, heldBack, backbone, stop).fMeasure());
+    }
+    merit -= share * kHandicap;
+    if (merit > best.first) {
+      best = {merit, std::move(option)};
+    }
+  };
+  consider(model, 0);
+  for (const float share : backbone->decoder ? std::vector{0.5F, 1.0F} : std::vector<float>()) {
+    ClassModel option = model;
+    option.decoderShare = share;
+    consider(option, share);
+    if (trained && isJudged) {
+      option = model;
+      option.detectors.trained = trained;
+      option.detectors.level = trained->level;
+      option.detectors.trainedShare = share;
+      consider(option, share);
     }
   }
   return best.second;

@@ -1,11 +1,33 @@
+// The parts of a class's model that are no network: its detector weights, its examples, its form and its bias.
 #pragma once
 
 #include "engine/training/training_crop.h"
 
 namespace limn {
 
-// The model that finds the crops' edges best. There must be an edge.
+// Lengths of curve, in pixels.
+struct Tally {
+  double found = 0;
+  double right = 0;
+  double truth = 0;
+
+  [[nodiscard]] double fMeasure() const { return 2 * right / (found + truth); }
+  Tally& operator+=(const Tally& other);
+};
+
+// Of the curves that the model finds with no stroke. A form that the user has set overrules its own.
+[[nodiscard]] Tally tallyOf(const ClassModel& model, std::optional<Form> form, std::span<const TrainingCrop> crops,
+                            const std::shared_ptr<const Backbone>& backbone, const std::stop_token& stop);
+
+// With the detector weights and the examples that suit the crops. There must be an edge.
 [[nodiscard]] ClassModel fittedTo(std::span<const TrainingCrop> crops, const std::shared_ptr<const Backbone>& backbone,
                                   const std::stop_token& stop);
+
+// With the form, the bias and the shares of the decoder and of the trained detector that do best on the held-back
+// crops.
+[[nodiscard]] ClassModel tuned(ClassModel model, const std::optional<TrainedDetector>& trained,
+                               std::optional<Form> form, std::span<const TrainingCrop> learned,
+                               std::span<const TrainingCrop> heldBack, const std::shared_ptr<const Backbone>& backbone,
+                               const std::stop_token& stop);
 
 }  // namespace limn

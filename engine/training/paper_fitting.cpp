@@ -86,7 +86,7 @@ std::vector<Polyline> edgesAt(int level, std::span<const TrainingCrop> crops) {
   std::vector<Polyline> lines;
   for (const TrainingCrop& crop : crops) {
     for (const Polyline& edge : crop.edges) {
-      lines.push_back(crop.responses->toLevel(edge, level));
+      lines.push_back(transformed(edge, 1 / scaleOf(level)));
     }
   }
   return lines;

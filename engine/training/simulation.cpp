@@ -25,7 +25,6 @@ std::vector<Round> simulate(const Task& task, Snapshot snapshot, int strokes, Pi
     }
     rounds.push_back(mark ? answer() : rounds.back());
   }
-  rounds.erase(rounds.begin());
   return rounds;
 }
 

@@ -19,8 +19,8 @@ struct Round {
   Form form = Form::Lines;
 };
 
-// Each round adds one shaky stroke on the worst error, if there is any. `snapshot` gives all but the image and the
-// marks.
+// The first round has no stroke. Each later one adds a shaky stroke on the worst error, if there is any. `snapshot`
+// gives all but the image and the marks.
 [[nodiscard]] std::vector<Round> simulate(const Task& task, Snapshot snapshot, int strokes, Pipeline& pipeline);
 
 }  // namespace limn

@@ -1,38 +1,28 @@
+// Learns a model from a user's work: trains the network on what is finished, and tries it on what was held back.
 #pragma once
 
-#include <map>
-
-#include "engine/pipeline/snapshot.h"
-#include "engine/training/training_crop.h"
+#include "engine/learning/model.h"
+#include "engine/training/work.h"
 
 namespace limn {
 
-// Learns from annotated images, given one at a time.
-class Trainer {
- public:
-  // The responses of finished images are held to the end, at about 60 bytes a pixel.
-  static constexpr double kMostPixels = 24e6;
-
-  explicit Trainer(std::shared_ptr<const Backbone> backbone) : backbone_(std::move(backbone)) {}
-
-  // Each snapshot is one person's marks on the same image. If they are finished, whatever is unmarked is no edge.
-  void addFinished(std::span<const Snapshot> people, const std::stop_token& stop = {});
-  void addUnfinished(Snapshot snapshot, const std::stop_token& stop = {});
-
-  [[nodiscard]] double fullness() const { return pixels_ / kMostPixels; }
-  [[nodiscard]] bool isFull() const { return fullness() >= 1; }
-  [[nodiscard]] Model finish(const std::stop_token& stop = {}) const;
-
- private:
-  struct Annotated {
-    TrainingCrop blank;
-    std::map<std::string, std::vector<Polyline>> edges{};  // By class.
-  };
-
-  std::shared_ptr<const Backbone> backbone_;
-  std::vector<Annotated> annotated_;
-  double pixels_ = 0;
-  std::vector<Model> fromMarks_;
+struct TrainingOptions {
+  double effort = 1;                       // The network's steps are in proportion. With 0 it is not trained.
+  std::shared_ptr<const Model> earlier{};  // The model in use, which is scored on the same held-back work.
+  // On the calling thread, with the share that is done. It may block, to pause or to yield.
+  std::function<void(double)> progress{};
 };
+
+struct Training {
+  Model model;
+  // The F-measure on a strip of each checked area that was held back. None if no such strip holds an edge.
+  std::optional<double> score{};
+  std::optional<double> earlierScore{};  // Zero if there is no earlier model.
+  int taught = 0;                        // Items that taught anything.
+};
+
+// The same work gives the same model with any number of threads. Throws Stopped, and whatever reading throws.
+[[nodiscard]] Training train(const TrainingWork& work, const std::shared_ptr<const Backbone>& backbone,
+                             const TrainingOptions& options = {}, const std::stop_token& stop = {});
 
 }  // namespace limn

@@ -51,14 +51,21 @@ double scoreOf(std::span<const TrainingCrop> crops, const DetectorWeights& detec
 cv::Mat1b TrainingCrop::truth() const {
   cv::Mat1b mask(responses->window.size(), 0);
   for (const Polyline& edge : edges) {
-    drawLine(mask, responses->toLevel(edge, 0), 1, 255);
+    drawLine(mask, edge, 1, 255);
   }
   return mask;
 }
 
-std::vector<Polyline> TrainingCrop::countedParts(const Polyline& curve, int level) const {
-  std::vector<Polyline> parts = Zones(areas).partsIn(Zones::Zone::Open, responses->toImage(curve, level));
-  std::ranges::transform(parts, parts.begin(), [this](const Polyline& part) { return responses->toLevel(part, 0); });
+std::vector<Polyline> TrainingCrop::countedParts(const Polyline& curve) const {
+  std::vector<Polyline> parts(1);
+  for (const Point point : resampled(curve, 2)) {
+    if (counts(point)) {
+      parts.back().push_back(point);
+    } else if (!parts.back().empty()) {
+      parts.emplace_back();
+    }
+  }
+  std::erase_if(parts, [](const Polyline& part) { return part.size() < 2; });
   return parts;
 }
 
@@ -82,12 +89,10 @@ Comparison compare(const TrainingCrop& crop, const DetectorWeights& detectors) {
   const cv::Mat1f response = detectors.responseOf(*crop.responses);
   Comparison comparison{ridgesOf(response, kLowestCrest, {})};
   auto& [graph, ranks, lengths, hits] = comparison;
-  const Zones zones(crop.areas);
   for (int link = 0; link < countOf(graph.links); ++link) {
-    const bool isOpen =
-        zones.at(crop.responses->toImage({graph.pointsOf(link).front()}, detectors.level).front()) == Zones::Zone::Open;
+    const bool counts = crop.counts(graph.pointsOf(link).front() * scaleOf(detectors.level));
     ranks.push_back(meanAlong(graph.pointsOf(link), response));
-    lengths.push_back(isOpen ? static_cast<float>(graph.links[link].length << detectors.level) : 0);
+    lengths.push_back(counts ? static_cast<float>(graph.links[link].length << detectors.level) : 0);
   }
   for (const Strand& strand : strandsOf(graph, ranks)) {
     forEachPiece(std::span(strand), kPooledLinks, [&](std::span<const Arc> arcs) {

@@ -1,4 +1,5 @@
-// A window of a finished image, where it is known of every ridge whether it is an edge.
+// A window of a finished image, where it is known of every ridge whether it is an edge. Points are in the
+// window, at full size.
 #pragma once
 
 #include "engine/learning/candidates.h"
@@ -8,14 +9,15 @@ namespace limn {
 struct TrainingCrop {
   std::shared_ptr<const Responses> responses;
   std::shared_ptr<const ImageStatistics> statistics;  // Of the whole image.
-  std::vector<Area> areas{};                          // Only those that are left out.
-  std::vector<Polyline> edges{};                      // Of one class, by one person, in the image's coordinates.
+  cv::Mat1b counted;                                  // 255 on the part of the window that counts.
   double tolerance = 0;                               // In pixels of the image.
+  cv::Rect bounds{};                                  // In the window: that part, and a little around it.
+  std::vector<Polyline> edges{};                      // In that part: of one class, by one person.
 
-  // Those edges in the window, with 255 on them.
+  // Those edges, with 255 on them.
   [[nodiscard]] cv::Mat1b truth() const;
-  // Of the curves, which are at that level of the window, the stretches that are not left out. In the window.
-  [[nodiscard]] std::vector<Polyline> countedParts(const Polyline& curve, int level) const;
+  [[nodiscard]] bool counts(Point point) const { return counted(pixelIn(point, counted.size())) != 0; }
+  [[nodiscard]] std::vector<Polyline> countedParts(const Polyline& curve) const;
 };
 
 [[nodiscard]] double lengthOf(std::span<const TrainingCrop> crops);

@@ -50,7 +50,7 @@ class Batches : public Workspace {
   }
 
   [[nodiscard]] double scoreAfterTrainingOn(const QString& truth) const {
-    EXPECT_EQ(runLimn({"train", path("in"), path(truth), "-o", model}).code, 0);
+    EXPECT_EQ(runLimn({"train", path("in"), path(truth), "-o", model, "--effort", "0.01"}).code, 0);
     EXPECT_EQ(detect({"--model", model}).code, 0);
     const Outcome outcome =
         runLimn({"evaluate", path("out"), path("truth"), "--json", "--thresholds", "3", "--plot", path("plot.svg")});

@@ -178,7 +178,7 @@ TEST_F(Truth, TrainingCountsOnlyTheImagesThatTaught) {
   addMask("truth/a.png");
   writeAnnotation(path("truth/b.png.limn.json"), {.imagePath = path("images/b.png"), .imageSize = kSmall});
   write("truth/c.json", R"({"shapes":[{"shape_type":"point","points":[[5,5]]}]})");
-  const Outcome outcome = runLimn({"train", path("images"), path("truth"), "-o", path("m.limnmodel")});
+  const Outcome outcome = runLimn({"train", path("images"), path("truth"), "-o", path("m.limnmodel"), "--effort", "0"});
   EXPECT_THAT(outcome.out, HasSubstr("Learned from 1 images."));
   EXPECT_THAT(outcome.errors,
               AllOf(HasSubstr("b.png: its truth marks no edge"), HasSubstr("c.png: its truth marks no")));

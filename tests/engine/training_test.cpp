@@ -28,9 +28,9 @@ class Learning : public testing::Test {
     for (size_t i = first; i < courses.size(); i += step) {
       marks.push_back({.points = courses[i], .exact = true});
     }
-    Trainer trainer(backbone);
-    trainer.addFinished(std::array{imageNumber(0, marks)});
-    return trainer.finish();
+    Snapshot finished = imageNumber(0, marks);
+    finished.areas = {wholeImage(kSize, 0)};
+    return train({1, [&finished](int /*item*/) { return std::vector{finished}; }}, backbone, {.effort = 0.02}).model;
   }
 
   std::vector<Polyline> courses = wavesAcross(kSize);

@@ -31,7 +31,7 @@ struct Options {
   std::string pictures;
 
   [[nodiscard]] std::vector<int> shownStrokes() const {
-    std::vector<int> shown{1, 3, 10};
+    std::vector<int> shown = model.empty() ? std::vector{1, 3, 10} : std::vector{0, 1, 3, 10};
     std::erase_if(shown, [this](int count) { return count >= strokes; });
     shown.push_back(strokes);
     return shown;
@@ -64,12 +64,12 @@ Row rowOf(const TaskSet& set, int index, const Snapshot& snapshot, const Options
   double setbacks = 0;
   for (const Round& round : rounds) {
     const double score = pixelAgreement(round.found, task.truth, task.tolerance);
-    setbacks += !scores.empty() && score < scores.back() - kSetback ? 1 : 0;
+    setbacks += scores.size() > 1 && score < scores.back() - kSetback ? 1 : 0;
     scores.push_back(score);
   }
   Row row;
   for (const int count : options.shownStrokes()) {
-    row.push_back(scores[count - 1]);
+    row.push_back(scores[count]);
   }
   const Round& last = rounds.back();
   row.insert(row.end(),
@@ -99,12 +99,7 @@ Row printMean(const std::string& name, std::span<const Row> rows) {
 }
 
 void report(const Options& options) {
-  const SharedModel model =
-      options.model.empty() ? SharedModel() : readModel(QString::fromStdString(options.model)).learned;
-  Snapshot snapshot{.image = {},
-                    .backbone = backboneOf(model->preset),
-                    .model = model.pointer(),
-                    .settings = {.stages = stagesWithout(options.without)}};
+  Snapshot snapshot{.image = {}, .backbone = {}, .settings = {.stages = stagesWithout(options.without)}};
   if (!options.form.empty()) {
     snapshot.forms[kDefaultLabel] = static_cast<Form>(std::ranges::find(kFormNames, options.form) - kFormNames.begin());
   }
@@ -115,6 +110,8 @@ void report(const Options& options) {
   std::cout << "   joints  regions setbacks    cells outlines\n";
   std::vector<Row> means;
   for (const TaskSet& set : options.tasks.read()) {
+    snapshot.model = modelFor(set, options.model);
+    snapshot.backbone = backboneOf(snapshot.model->preset);
     std::vector<Row> rows(set.tasks.size());
     inParallel(countOf(rows), [&](int i) { rows[i] = rowOf(set, i, snapshot, options); });
     if (!rows.empty()) {
@@ -136,7 +133,8 @@ int main(int argc, char** argv) try {
   app.add_option("--strokes", options.strokes)->check(CLI::PositiveNumber);
   app.add_option("--without", options.without, "Switch a stage off")->check(CLI::IsMember(limn::Stages::kNames));
   app.add_option("--form", options.form, "Set the form, as a user can")->check(CLI::IsMember(limn::kFormNames));
-  app.add_option("--model", options.model, "Start from this model");
+  app.add_option("--model", options.model,
+                 "Start from this model, or from each set's own SET.limnmodel in this folder");
   app.add_option("--pictures", options.pictures, "Draw the last rounds into this folder")
       ->check(CLI::ExistingDirectory);
   CLI11_PARSE(app, argc, argv);

@@ -262,8 +262,8 @@ class Search {
     });
     moments_.clear();
     for (size_t i = 0; i < subjects_.size(); ++i) {
-      for (const int strokes : rounds[i].front().marks.empty() ? std::span<const int>() : kJudgedStrokes) {
-        moments_.emplace_back(subjects_[i].task, subjects_[i].set, *subjects_[i].cache, rounds[i][strokes - 1].marks,
+      for (const int strokes : rounds[i].back().marks.empty() ? std::span<const int>() : kJudgedStrokes) {
+        moments_.emplace_back(subjects_[i].task, subjects_[i].set, *subjects_[i].cache, rounds[i][strokes].marks,
                               strokes == kJudgedStrokes.back());
       }
     }

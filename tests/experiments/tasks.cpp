@@ -5,6 +5,7 @@
 
 #include "app/batch/folder.h"
 #include "app/batch/truth.h"
+#include "app/formats/model_file.h"
 #include "engine/evaluation/agreement.h"
 
 namespace limn {
@@ -45,6 +46,12 @@ std::vector<TaskSet> TaskOptions::read() const {
     set.isClosed = 2 * closed > set.tasks.size();
   }
   return sets;
+}
+
+std::shared_ptr<const Model> modelFor(const TaskSet& set, const std::string& path) {
+  const QString own = QString::fromStdString(path + '/' + set.name + kModelSuffix);
+  const QString file = QFileInfo::exists(own) ? own : QString::fromStdString(path);
+  return (path.empty() ? SharedModel() : readModel(file).learned).pointer();
 }
 
 Stages stagesWithout(const std::string& name) {

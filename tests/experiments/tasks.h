@@ -27,6 +27,9 @@ struct TaskOptions {
   [[nodiscard]] std::vector<TaskSet> read() const;
 };
 
+// The model at that path, or the set's own in that folder. An empty path gives one that knows nothing.
+[[nodiscard]] std::shared_ptr<const Model> modelFor(const TaskSet& set, const std::string& path);
+
 // All but the one with that name, if any has it.
 [[nodiscard]] Stages stagesWithout(const std::string& name);
 

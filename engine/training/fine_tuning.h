@@ -1,0 +1,17 @@
+// Training a copy of the encoder on the user's work.
+#pragma once
+
+#include "engine/features/trained_network.h"
+#include "engine/training/crop_pool.h"
+
+namespace limn {
+
+// A copy that takes that many channels, and has a head for each row of `mixes`. A head starts as that mix of the logits
+// of the encoder's detectors.
+[[nodiscard]] Network withHeads(const Network& encoder, const cv::Mat1f& mixes, int channels);
+
+// `onStep` is called after each step, with the share of them that is done.
+[[nodiscard]] TrainedNetwork fineTuned(Network network, CropPool& crops, int steps,
+                                       const std::function<void(double)>& onStep, const std::stop_token& stop);
+
+}  // namespace limn
