@@ -3,12 +3,12 @@
 #include "engine/core/parallel.h"
 #include "engine/core/stop.h"
 #include "engine/graph/arbitration.h"
+#include "engine/planar/abutting.h"
 
 namespace limn {
 namespace {
 
 constexpr double kSameCurve = 2;  // Within this many pixels of its level, a curve is the same one.
-constexpr double kShortestRemnant = 0.5;
 
 }  // namespace
 
@@ -22,6 +22,11 @@ Proposer::Proposer(const Snapshot& snapshot, Inferences& inferences, FeatureCach
     : snapshot_(snapshot), inferences_(inferences), cache_(cache), zones_(areasOn(snapshot)) {
   std::ranges::transform(snapshot.marks, std::back_inserter(takenIds_), &Mark::id);
   std::ranges::sort(takenIds_);
+  for (const Mark& mark : snapshot.marks) {
+    if (mark.kind == MarkKind::Edge && mark.teaching == Teaching::Bulk) {
+      acceptedEnds_.insert(acceptedEnds_.end(), {mark.points.front(), mark.points.back()});
+    }
+  }
   for (const auto& [label, inference] : inferences) {
     reach_ = std::max(reach_, kSameCurve * scaleOf(inference.classifier()->detectors.level));
   }
@@ -42,8 +47,9 @@ void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const st
     throwIfStopped(stop);
     ofTiles[i] = piecesOf(open[i]);
   });
+  // The graph closes the smallest gaps by itself.
   const auto isWanted = [this](const Curve& curve) {
-    return lengthOf(curve.points) >= std::max(snapshot_.settings.shortest, kShortestRemnant) &&
+    return lengthOf(curve.points) >= std::max(snapshot_.settings.shortest, kJoiningReach) &&
            !std::ranges::binary_search(takenIds_, curve.id);
   };
   // A curve that crosses a border at a slant can do so at places well apart in the two tiles.
@@ -58,7 +64,7 @@ std::vector<Curve> Proposer::piecesOf(int tile) const {
   std::vector<Curve> curves;
   for (const auto& [label, inference] : inferences_) {
     for (Contour& contour :
-         inference.beliefsAbout(tile).contours(static_cast<float>(1 - snapshot_.settings.sensitivity))) {
+         inference.beliefsAbout(tile).contours(static_cast<float>(1 - snapshot_.settings.sensitivity), acceptedEnds_)) {
       curves.push_back({.points = std::move(contour.points),
                         .probability = std::round(1000 * contour.probability) / 1000,
                         .label = label,

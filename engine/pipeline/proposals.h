@@ -27,6 +27,7 @@ class Proposer {
   FeatureCache& cache_;
   Zones zones_;
   std::vector<Fingerprint> takenIds_;  // Ascending.
+  Polyline acceptedEnds_;              // Of the curves accepted in bulk.
   double reach_ = 0;
 };
 

@@ -6,7 +6,7 @@
 #include "engine/graph/snapping.h"
 #include "engine/graph/strands.h"
 #include "engine/learning/link_beliefs.h"
-#include "engine/planar/untangling.h"
+#include "engine/pipeline/whole_features.h"
 
 namespace limn {
 
@@ -36,9 +36,14 @@ TileBeliefs::TileBeliefs(const Tile& tile, Candidates candidates, std::shared_pt
       probabilities_(
           proposable(linkProbabilities(candidates_, *classifier_, classifier_->parameters(), stop), candidates_)) {}
 
-std::vector<Contour> TileBeliefs::contours(float threshold) const {
-  std::vector<Contour> result = untangled(contoursOf(candidates_, probabilities_, threshold), candidates_.drawn,
-                                          classifier_->form(), candidates_.heights.size());
+std::vector<Contour> TileBeliefs::contours(float threshold, const Polyline& acceptedEnds) const {
+  Polyline ends;
+  for (const Point end : acceptedEnds) {
+    if (tile_.window.contains(end)) {
+      ends.push_back((end - Point(tile_.window.tl())) / scale());
+    }
+  }
+  std::vector<Contour> result = wholeFeaturesOf(candidates_, probabilities_, threshold, classifier_->form(), ends);
   for (Contour& contour : result) {
     contour.points = transformed(std::move(contour.points), scale(), tile_.window.tl());
   }

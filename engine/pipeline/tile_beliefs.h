@@ -18,7 +18,7 @@ class TileBeliefs {
               const std::stop_token& stop);
 
   // In image coordinates. They may run on into the halo.
-  [[nodiscard]] std::vector<Contour> contours(float threshold) const;
+  [[nodiscard]] std::vector<Contour> contours(float threshold, const Polyline& acceptedEnds) const;
   [[nodiscard]] std::vector<Doubt> doubts() const;
   [[nodiscard]] TileMaps maps(bool withSweeps, const std::stop_token& stop) const;
 

@@ -16,6 +16,7 @@ constexpr double kKnot = 2.5;  // Junctions nearer each other are one.
 constexpr double kLongestSpur = RidgeGraph::kLinkLength;
 constexpr double kBlur = 4;  // So far from a junction the other ridge still pulls at this one.
 constexpr double kLongestBridge = 24;
+constexpr double kLongestTip = 24;
 constexpr double kStraight = 0.9;  // The cosine of the widest turn at a crossing.
 constexpr double kSidestep = 1.5;
 
@@ -29,8 +30,14 @@ struct Arm {
 
 class Untangler {
  public:
-  Untangler(std::vector<Contour> contours, std::span<const Polyline> given, Form form, cv::Size plane)
-      : contours_(std::move(contours)), firstTraced_(countOf(given)), form_(form) {
+  Untangler(std::vector<Contour> contours, std::vector<Contour> doubtful, std::span<const Polyline> given, Form form,
+            cv::Size plane)
+      : contours_(std::move(contours)),
+        firstTraced_(countOf(given)),
+        firstDoubtful_(firstTraced_ + countOf(contours_)),
+        form_(form) {
+    std::ranges::copy_if(doubtful, std::back_inserter(contours_),
+                         [](const Contour& tip) { return lengthOf(tip.points) < kLongestTip; });
     std::vector<Piece> fixed;
     for (const Polyline& line : given) {
       fixed.push_back({line, countOf(fixed)});
@@ -39,7 +46,11 @@ class Untangler {
     for (Contour& contour : contours_) {
       pieces.push_back({std::move(contour.points), firstTraced_ + countOf(pieces)});
     }
-    std::ranges::stable_sort(pieces, std::greater(), [](const Piece& piece) { return lengthOf(piece.points); });
+    std::vector<double> lengths(pieces.size());
+    std::ranges::transform(pieces, lengths.begin(), [](const Piece& piece) { return lengthOf(piece.points); });
+    std::ranges::stable_sort(pieces, {}, [&](const Piece& piece) {
+      return std::pair(piece.source >= firstDoubtful_, -lengths[piece.source - firstTraced_]);
+    });
     pieces = withoutDoubles(pieces, fixed, kSameRidge);
     fixed.push_back({outlineOf(cv::Rect({}, plane)), Piece::kFrame});
     abut(pieces, fixed, kJoiningReach);
@@ -52,6 +63,7 @@ class Untangler {
     dropSpurs(shortest);
     graph_ = contracted(std::move(graph_), kKnot, firstTraced_);
     uncross();
+    dropDoubtful();
     std::vector<Contour> features;
     for (Path& path : wholeCurvesOf(graph_, {.form = form_, .firstLoose = firstTraced_})) {
       if (graph_.from(path.front()) == graph_.to(path.back())) {  // A ring's start is no end.
@@ -78,13 +90,15 @@ class Untangler {
 
   // Those that are empty go.
   void renode(std::vector<Piece> pieces) {
-    std::erase_if(pieces, [](const Piece& piece) { return piece.points.empty(); });
-    graph_ = noded(pieces);
+    if (std::erase_if(pieces, [](const Piece& piece) { return piece.points.empty(); }) > 0 ||
+        pieces.size() != graph_.edges.size()) {
+      graph_ = noded(pieces);
+    }
   }
 
   void dropSpurs(double shortest) {
     std::vector<Piece> pieces = graph_.edges;
-    bool hasChanged = false;
+
     for (const Path& branch : graph_.branches()) {
       const int first = graph_.from(branch.front());
       const int last = graph_.to(branch.back());
@@ -93,12 +107,33 @@ class Untangler {
       if ((graph_.nodes[first].isLooseEnd() || graph_.nodes[last].isLooseEnd() || first == last) && isTraced(branch) &&
           lengthOf(graph_.pointsAlong(branch)) < longest) {
         std::ranges::for_each(branch, [&pieces](Arc arc) { pieces[arc.link].points.clear(); });
-        hasChanged = true;
       }
     }
-    if (hasChanged) {
-      renode(std::move(pieces));
+    renode(std::move(pieces));
+  }
+
+  [[nodiscard]] bool isDoubtful(Arc arc) const {
+    return isTraced(arc) && graph_.edges[arc.link].source >= firstDoubtful_;
+  }
+
+  // Whether the arc goes straight on from a sure line, across another.
+  [[nodiscard]] bool isTip(Arc arc) const {
+    const std::vector<Arc> arcs = graph_.curvesAt(graph_.from(arc));
+    const Arc opposite = arcs[(std::ranges::find(arcs, arc) - arcs.begin() + 2) % countOf(arcs)];
+    return arcs.size() == 4 && !isDoubtful(opposite) &&
+           -headingOf(graph_.pointsOf(arc)).dot(headingOf(graph_.pointsOf(opposite))) > kStraight;
+  }
+
+  void dropDoubtful() {
+    std::vector<Piece> pieces = graph_.edges;
+    for (const Path& branch : graph_.branches()) {
+      for (const Arc arc : isTip(branch.front()) || isTip(branch.back().reversed()) ? std::span<const Arc>() : branch) {
+        if (isDoubtful(arc)) {
+          pieces[arc.link].points.clear();
+        }
+      }
     }
+    renode(std::move(pieces));
   }
 
   // The two other arms at the node that the arc leaves.
@@ -183,9 +218,7 @@ class Untangler {
         isDone[first] = isDone[last] = true;
       }
     }
-    if (pieces.size() > graph_.edges.size()) {
-      renode(std::move(pieces));
-    }
+    renode(std::move(pieces));
   }
 
   // The vertices at which the line turns most, of each stretch that turns too sharply.
@@ -236,21 +269,22 @@ class Untangler {
 
   std::vector<Contour> contours_;
   int firstTraced_;  // The sources before it are the given lines.
+  int firstDoubtful_;
   Form form_;
   PlanarGraph graph_;
 };
 
 }  // namespace
 
-std::vector<Contour> untangled(std::vector<Contour> contours, std::span<const Polyline> given, Form form,
-                               cv::Size plane) {
-  return Untangler(std::move(contours), given, form, plane).run(kHeadingSpan);
+std::vector<Contour> untangled(std::vector<Contour> contours, std::vector<Contour> doubtful,
+                               std::span<const Polyline> given, Form form, cv::Size plane) {
+  return Untangler(std::move(contours), std::move(doubtful), given, form, plane).run(kHeadingSpan);
 }
 
 std::vector<Polyline> untangled(std::vector<Polyline> lines, cv::Size mask) {
   std::vector<Contour> contours(lines.size());
   std::ranges::transform(lines, contours.begin(), [](Polyline& line) { return Contour{std::move(line)}; });
-  contours = Untangler(std::move(contours), {}, Form::Outlines, mask).run(0);
+  contours = Untangler(std::move(contours), {}, {}, Form::Outlines, mask).run(0);
   lines.resize(contours.size());
   std::ranges::transform(contours, lines.begin(), [](Contour& contour) { return std::move(contour.points); });
   return lines;

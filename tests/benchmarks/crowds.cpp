@@ -4,6 +4,8 @@
 #include <QTemporaryDir>
 
 #include "app/document/drawing.h"
+#include "app/document/mending.h"
+#include "app/document/tidying.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/png.h"
 #include "tests/support/driver.h"
@@ -75,6 +77,24 @@ void crowdPan(benchmark::State& state) {
   }
 }
 
+// Draws a cell, splits it, merges it again and tidies round it, and then undoes all that.
+void crowdMend(benchmark::State& state) {
+  constexpr double kRadius = 3;
+  constexpr double kRange = 280;
+  Crowd crowd(state);
+  Document& document = crowd.document();
+  const Point middle = Point(pixelAt(crowd.middle / kPitch)) * kPitch;
+  const Polyline across{middle - Point(9, 0), middle + Point(9, 0)};
+  while (state.KeepRunning()) {
+    document.apply(drawStroke(document, {.points = circle(middle, 40), .exact = true}, kRadius, true));
+    document.apply(splitRegion(document, {middle - Point(0, 9), middle + Point(0, 9)}, kRange, Teaching::Full));
+    document.apply(prune(document, across, kRadius, kRange));
+    document.apply(tidy(document, boundsOf({middle}, 60), {}));
+    state.counters["edits"] = document.history().index();
+    document.history().setIndex(0);
+  }
+}
+
 // From an edit until the annotation file holds it.
 void crowdAutosave(benchmark::State& state) {
   Crowd crowd(state);
@@ -91,6 +111,7 @@ void fewAndMany(benchmark::internal::Benchmark* family) {
 BENCHMARK(crowdHover)->Apply(fewAndMany)->Iterations(300);
 BENCHMARK(crowdDrag)->Apply(fewAndMany)->Iterations(300);
 BENCHMARK(crowdPan)->Apply(fewAndMany)->Iterations(60);
+BENCHMARK(crowdMend)->Apply(fewAndMany)->Iterations(40);
 BENCHMARK(crowdAutosave)->Apply(fewAndMany)->Iterations(3);
 
 }  // namespace

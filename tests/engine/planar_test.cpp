@@ -27,6 +27,23 @@ std::vector<double> areasOf(const CurveGraph& graph) {
   return areas;
 }
 
+Curves shared(const std::vector<Curve>& curves) {
+  Curves pointers(curves.size());
+  std::ranges::transform(curves, pointers.begin(),
+                         [](const Curve& curve) { return std::make_shared<const Curve>(curve); });
+  return pointers;
+}
+
+std::vector<Mark> marksOfAccepted(std::vector<Curve> curves) {
+  for (Curve& curve : curves) {
+    if (curve.state == CurveState::Proposed) {
+      curve.state = CurveState::Accepted;
+      curve.teaching = Teaching::Bulk;
+    }
+  }
+  return marksOf(curves);
+}
+
 // As a hand draws it: shaky, and with ends that fall short or overshoot.
 Polyline shaken(const Polyline& line, cv::RNG& random, double amount) {
   Polyline shaky = resampled(line, 7);
@@ -51,11 +68,7 @@ class Networks : public testing::TestWithParam<DrawnNetwork> {
   }
 
   void expectExact(const std::vector<Curve>& curves) const {
-    Curves shared;
-    for (const Curve& curve : curves) {
-      shared.push_back(std::make_shared<const Curve>(curve));
-    }
-    expectExact(graphOf(shared, {DrawnNetwork::kSize, network.form}));
+    expectExact(graphOf(shared(curves), {DrawnNetwork::kSize, network.form}));
   }
 
   void expectExact(const CurveGraph& graph) const {
@@ -72,13 +85,7 @@ TEST_P(Networks, AreCountedExactlyAfterOneStrokeAndAfterAcceptingAll) {
   Pipeline pipeline;
   std::vector<Curve> curves = pipeline.run(snapshot).curves();
   expectExact(curves);
-  for (Curve& curve : curves) {
-    if (curve.state == CurveState::Proposed) {
-      curve.state = CurveState::Accepted;
-      curve.teaching = Teaching::Bulk;
-    }
-  }
-  snapshot.marks = marksOf(curves);
+  snapshot.marks = marksOfAccepted(curves);
   const Result accepted = pipeline.run(snapshot);
   EXPECT_EQ(accepted.proposals.curves.size(), 0);
   expectExact(accepted.curves());
@@ -166,13 +173,21 @@ TEST(PlanarGraph, ProposalsEndAtCornersAndAbutAWideLine) {
   Snapshot snapshot = drawing.noise(3).snapshot(
       {strokeAlong({{40, 40}, {150, 40}}, 20, 70), strokeAlong({{0, 170}, {300, 180}}, 30, 80)});
   snapshot.forms[kDefaultLabel] = Form::Lines;
-  Curves curves;
-  for (const Curve& curve : Pipeline().run(snapshot).curves()) {
-    curves.push_back(std::make_shared<const Curve>(curve));
-  }
-  const CurveGraph graph = graphOf(curves, {DrawnNetwork::kSize});
+  const CurveGraph graph = graphOf(shared(Pipeline().run(snapshot).curves()), {DrawnNetwork::kSize});
   EXPECT_EQ(countsOf(graph), (Tally{1, 1, 0, 2}));
   EXPECT_THAT(graph.paths, SizeIs(3));
+}
+
+TEST(PlanarGraph, ALineEndsWhereItFadesAndKeepsItsTipBeyondACrossing) {
+  const std::vector<Polyline> lines{{{20, 100}, {280, 100}}, {{80, 20}, {85, 86}}, {{200, 20}, {205, 114}}};
+  Drawing drawing(DrawnNetwork::kSize);
+  std::ranges::for_each(lines, [&drawing](const Polyline& line) { drawing.line(line, -45); });
+  Snapshot snapshot = drawing.noise(4).snapshot({strokeAlong(lines[0], 10, 50)});
+  snapshot.forms[kDefaultLabel] = Form::Lines;
+  std::vector<Curve> curves = Pipeline().run(snapshot).curves();
+  EXPECT_EQ(countsOf(graphOf(shared(curves), {DrawnNetwork::kSize})), (Tally{6, 0, 1, 0}));
+  snapshot.marks = marksOfAccepted(curves);
+  EXPECT_EQ(Pipeline().run(snapshot).proposals.curves.size(), 0);
 }
 
 TEST(Regions, AreCutByTheFrameAndByExcludedAreas) {
