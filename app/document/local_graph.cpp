@@ -117,10 +117,13 @@ std::vector<Polyline> Surroundings::walls(const std::function<bool(int beyond)>&
 }
 
 std::optional<Surroundings> surroundingsOf(const Document& document, const std::string& label, const Polyline& points,
-                                           double limit) {
+                                           double limit, bool withProposals) {
   for (double radius = kFirstRadius; radius < 2 * std::max(limit, kFirstRadius); radius *= 2) {
     const cv::Rect2d box = boundsOf(points, radius);
-    Surroundings near{graphOf(document, label, edgesIn(document, label, box)), {}, {}};
+    Curves edges = edgesIn(document, label, box);
+    std::erase_if(
+        edges, [withProposals](const CurvePtr& edge) { return !withProposals && edge->state == CurveState::Proposed; });
+    Surroundings near{graphOf(document, label, std::move(edges)), {}, {}};
     near.faces = facesOf(near.graph);
     const std::vector<Faces::Face>& faces = near.faces.faces;
     for (const Point point : points) {

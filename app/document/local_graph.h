@@ -39,7 +39,8 @@ struct Surroundings {
 
 // None unless curves close a face round each point, within about `limit` of it.
 [[nodiscard]] std::optional<Surroundings> surroundingsOf(const Document& document, const std::string& label,
-                                                         const Polyline& points, double limit);
+                                                         const Polyline& points, double limit,
+                                                         bool withProposals = true);
 // Of the editable class that closes the smallest face round the point.
 [[nodiscard]] std::optional<Surroundings> surroundingsOf(const Document& document, Point point, double limit);
 

@@ -49,7 +49,7 @@ std::vector<Curve> halvesAt(const Curve& curve, Point node) {
   return halves;
 }
 
-// The guide round the scribble, as the outline of that object is to see it.
+// The user's curves count as certain edges, so that touching objects share a wall.
 Polyline outlineRound(const Document& document, const Polyline& scribble, const std::optional<Surroundings>& object,
                       std::span<const TileMaps> maps, double limit) {
   const Polyline old = object ? object->face().rings.front() : Polyline();
@@ -144,7 +144,7 @@ Edit prune(const Document& document, const Polyline& gesture, double radius, dou
   return edit;
 }
 
-Edit splitRegion(const Document& document, const Polyline& stroke, double limit, Teaching teaching) {
+Edit splitRegion(const Document& document, const Polyline& stroke, double limit) {
   Edit edit{Edits::tr("Split Region")};
   const Point middle = pointAfter(stroke, lengthOf(stroke) / 2);
   const std::optional<Surroundings> near = surroundingsOf(document, middle, limit);
@@ -169,7 +169,7 @@ Edit splitRegion(const Document& document, const Polyline& stroke, double limit,
   }
   if (const Polyline wall = tidied(stretchOf(line, from, to)); wall.size() > 1 && from > 0 && to < lastPlace(line)) {
     addNew(edit, document,
-           {.state = CurveState::Drawn, .points = wall, .label = near->graph.label(), .teaching = teaching});
+           {.state = CurveState::Drawn, .points = wall, .label = near->graph.label(), .teaching = Teaching::None});
   }
   return edit;
 }
@@ -235,15 +235,22 @@ Edit continueThrough(const Document& document, Point from, Point to, double radi
 
 std::optional<Surroundings> objectAt(const Document& document, Point point, double limit) {
   const std::string& label = document.currentClass().name;
-  std::optional<Surroundings> near =
-      formIn(document, label) == Form::Cells ? std::nullopt : surroundingsOf(document, label, {point}, limit);
-  if (near) {
-    near->graph.setting.form = Form::Outlines;
+  if (formIn(document, label) == Form::Cells) {
+    return std::nullopt;
   }
-  return near && near->isRegion(near->found.front()) ? near : std::nullopt;
+  for (const bool withProposals : {false, true}) {
+    if (std::optional<Surroundings> near = surroundingsOf(document, label, {point}, limit, withProposals)) {
+      near->graph.setting.form = Form::Outlines;
+      if (near->isRegion(near->found.front())) {
+        return near;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
-Edit outlineObject(const Document& document, const Polyline& scribble, std::span<const TileMaps> maps, double limit) {
+Edit outlineObject(const Document& document, const Polyline& scribble, std::span<const TileMaps> maps, double limit,
+                   Teaching teaching) {
   const EdgeClass& edgeClass = document.currentClass();
   const std::optional<Surroundings> object = objectAt(document, scribble.front(), limit);
   const Polyline ring =
@@ -256,15 +263,21 @@ Edit outlineObject(const Document& document, const Polyline& scribble, std::span
   takeOut(edit, document, edgeClass.name, object ? object->walls(isBackground) : std::vector<Polyline>(), isAny,
           kSameLine);
   const Piece frame{outlineOf(document.image()->bounds())};
-  for (const Polyline& line : apartFrom(ring, {&frame, 1}, kSameLine)) {
+  double alongFrame = lengthOf(ring);
+  for (const Polyline& line : apartFrom(ring, {&frame, 1}, kSameLine * Guide(maps, {}, 0).scale())) {
     for (const Polyline& part : clipped(line, document.image()->bounds())) {
       if (tidied(part).size() > 1) {
-        addNew(edit, document, {.state = CurveState::Drawn, .points = tidied(part), .label = edgeClass.name});
+        alongFrame -= lengthOf(part);
+        addNew(edit, document,
+               {.state = CurveState::Drawn, .points = tidied(part), .label = edgeClass.name, .teaching = teaching});
       }
     }
   }
-  if (!edgeClass.form && formIn(document, edgeClass.name) != Form::Cells) {
-    edit.setup = setForm(document, Form::Outlines).setup;
+  const bool setsForm = !edgeClass.form && formIn(document, edgeClass.name) != Form::Cells;
+  edit.setup = setsForm ? setForm(document, Form::Outlines).setup : document.setup();
+  // With so much of the frame, it could be taken for the background.
+  if (alongFrame > lengthOf(frame.points) / 5) {
+    edit.setup->pins.push_back({Pin::Kind::Object, {edgeClass.name, document.slice(), scribble.front()}});
   }
   return edit;
 }

@@ -18,17 +18,18 @@ void strikeOut(Edit& edit, const Document& document, const std::string& label, c
 // Strikes out the branch at a click, or each that a drag crosses. Between two regions their whole wall goes.
 [[nodiscard]] Edit prune(const Document& document, const Polyline& gesture, double radius, double limit,
                          Teaching teaching = Teaching::None);
-// The region under the stroke's middle, from wall to wall wherever the stroke starts and ends.
-[[nodiscard]] Edit splitRegion(const Document& document, const Polyline& stroke, double limit, Teaching teaching);
+// The region under the stroke's middle, from wall to wall wherever the stroke starts and ends. It teaches nothing,
+// since there may be no edge to see.
+[[nodiscard]] Edit splitRegion(const Document& document, const Polyline& stroke, double limit);
 // Makes one curve of the branches at the two points, through the junction that they share.
 [[nodiscard]] Edit continueThrough(const Document& document, Point from, Point to, double radius);
 
 // Draws the outline round a click or a scribble. If that starts in an object, the object grows round it.
 [[nodiscard]] Edit outlineObject(const Document& document, const Polyline& scribble, std::span<const TileMaps> maps,
-                                 double limit);
+                                 double limit, Teaching teaching);
 // The walls that it shares with other objects stay.
 [[nodiscard]] Edit removeObject(const Document& document, const Surroundings& object);
-// In the current class, if that is not of cells.
+// In the current class, if that is not of cells. The user's own object prevails over the proposals in it.
 [[nodiscard]] std::optional<Surroundings> objectAt(const Document& document, Point point, double limit);
 
 // In place of what was said of that kind about the region. It is empty for a link within one slice.

@@ -14,9 +14,12 @@ namespace limn {
 namespace {
 
 constexpr float kFlatness = 12;  // As for the live wire.
-constexpr uchar kFrameHeight = 50;
+// At 1, rings at any distance from a scribble would cost alike. A scribble shows the object's size, so near ones are
+// favoured.
+constexpr double kTightness = 4;
+constexpr uchar kFrameHeight = 60;
+constexpr int kFrameBand = 5;      // Flattened, so that a ring on the frame does not weave in and out.
 constexpr int kWindowRadius = 96;  // In cells. A larger object is looked for in larger cells.
-constexpr float kNearest = 3;      // So that the rings just round the scribble are not priced out.
 
 constexpr size_t kShortestRing = 20;  // In cells. A shorter one has found no edge, and only skirts the scribble.
 
@@ -67,9 +70,13 @@ class Encloser {
     const cv::Rect2d image = enclosure.image;
     room_ = cv::Rect(pixelAt(image.tl()), cv::Point(cvCeil(image.br().x), cvCeil(image.br().y))) &
             cv::Rect({}, heights_.size());
+    drawLine(heights_, outlineOf(image), kFrameBand, 0);
     drawLine(heights_, outlineOf(cv::Rect2d(image.tl() + Point(0.5, 0.5), image.br() - Point(0.5, 0.5))), 1,
              kFrameHeight);
     bounds_ = boundsOf(enclosure.scribble, 1) | (enclosure.old.empty() ? cv::Rect2d() : boundsOf(enclosure.old));
+    std::vector<cv::Point2f> hull;
+    cv::convexHull(std::vector<cv::Point2f>(enclosure.scribble.begin(), enclosure.scribble.end()), hull);
+    girth_ = kTightness * (1 + cv::arcLength(hull, true) / (2 * CV_PI));
   }
 
   [[nodiscard]] Polyline best() const {
@@ -107,7 +114,7 @@ class Encloser {
     cv::Mat1f distances;
     cv::distanceTransform(isOpen, distances, cv::DIST_L2, cv::DIST_MASK_PRECISE);
     isOpen.setTo(0, distances < 1.5);
-    cv::Mat1f costs(cv::Mat(1 / (cv::Mat1f(heights) + kFlatness).mul(distances + kNearest)));
+    cv::Mat1f costs(cv::Mat(1 / (cv::Mat1f(heights) + kFlatness).mul(distances + girth_ / cell)));
     if (!enclosure_.old.empty()) {
       cv::Mat1b old(size, 0);
       const Polyline outline = inCells(enclosure_.old);
@@ -170,7 +177,7 @@ class Encloser {
     for (size_t i = 1; i < ring.size(); ++i) {
       if (enclosure_.old.empty() || distanceTo(enclosure_.old, ring[i]) > 1.5) {
         cost += cv::norm(ring[i] - ring[i - 1]) / (heights_(pixelIn(ring[i], heights_.size())) + kFlatness) /
-                (distanceTo(scribble, ring[i]) + kNearest);
+                (distanceTo(scribble, ring[i]) + girth_);
       }
     }
     return cost;
@@ -179,6 +186,7 @@ class Encloser {
   const Enclosure& enclosure_;
   cv::Mat1b heights_;
   cv::Rect room_;      // The part of the guide that lies in the image.
+  double girth_;       // It is added to a ring's distance from the scribble.
   cv::Rect2d bounds_;  // Of all that is to lie inside.
 };
 

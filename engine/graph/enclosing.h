@@ -15,8 +15,8 @@ struct Enclosure {
   Polyline old{};     // An outline that is to lie inside too, and that costs nothing to follow.
 };
 
-// The ring round the scribble that strays least from edges, for the angle that it covers as seen from there. So neither
-// a small ring nor a large one is favoured. Empty if there is no room for one.
+// The ring round the scribble that strays least from edges. Its cost falls with its distance from there, or the
+// smallest would always win. Empty if there is no room for one.
 [[nodiscard]] Polyline outlineOf(const Enclosure& enclosure);
 
 }  // namespace limn

@@ -39,6 +39,13 @@ class Geos {
     return own(GEOSBuffer_r(**this, valid.get(), 0, 1));
   }
 
+  [[nodiscard]] Point pointOf(const Shape& shape) const {
+    Point point;
+    GEOSGeomGetX_r(**this, shape.get(), &point.x);
+    GEOSGeomGetY_r(**this, shape.get(), &point.y);
+    return point;
+  }
+
   [[nodiscard]] Polyline pointsOf(const GEOSGeometry* line) const {
     Polyline points(GEOSGeomGetNumPoints_r(**this, line));
     GEOSCoordSeq_copyToBuffer_r(**this, GEOSGeom_getCoordSeq_r(**this, line), &points.front().x, 0, 0);
@@ -81,11 +88,18 @@ std::vector<Point> innerPointsOf(std::span<const Rings* const> polygons) {
   const Geos geos;
   std::vector<Point> points(polygons.size());
   std::ranges::transform(polygons, points.begin(), [&geos](const Rings* rings) {
-    const Geos::Shape inner = geos.own(GEOSPointOnSurface_r(*geos, geos.polygonOf(*rings).get()));
-    Point point;
-    GEOSGeomGetX_r(*geos, inner.get(), &point.x);
-    GEOSGeomGetY_r(*geos, inner.get(), &point.y);
-    return point;
+    const Geos::Shape polygon = geos.polygonOf(*rings);
+    const auto clearanceOf = [rings](Point point) {
+      double least = INFINITY;
+      for (const Polyline& ring : *rings) {
+        least = std::min(least, distanceTo(ring, point));
+      }
+      return least;
+    };
+    // The first is sure to be inside, but may lie in a narrow part.
+    const Point inner = geos.pointOf(geos.own(GEOSPointOnSurface_r(*geos, polygon.get())));
+    const Point centroid = geos.pointOf(geos.own(GEOSGetCentroid_r(*geos, polygon.get())));
+    return encloses(*rings, centroid) && clearanceOf(centroid) > clearanceOf(inner) ? centroid : inner;
   });
   return points;
 }

@@ -55,11 +55,17 @@ Neighbourhood neighbourhoodOf(const CurveGraph& graph, const Faces& faces, std::
 // is background too. The user's pins prevail.
 std::vector<bool> objectsAmong(const Faces& faces, const Neighbourhood& near, std::span<const Pin> pins) {
   const int count = countOf(faces.faces);
+  std::vector<std::optional<bool>> pinned(count);
+  for (const Pin& pin : pins) {
+    for (int face = 0; face < count && (pin.kind == Pin::Kind::Object || pin.kind == Pin::Kind::Background); ++face) {
+      pinned[face] = encloses(faces.faces[face].rings, pin.spot.place) ? pin.kind == Pin::Kind::Object : pinned[face];
+    }
+  }
   std::vector<std::optional<bool>> isObject(count);
   std::deque<int> pending;
   const auto decide = [&](int face, bool value) {
     if (!isObject[face]) {
-      isObject[face] = value;
+      isObject[face] = pinned[face].value_or(value);
       pending.push_back(face);
     }
   };
@@ -74,17 +80,11 @@ std::vector<bool> objectsAmong(const Faces& faces, const Neighbourhood& near, st
   };
   std::vector<int> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&near](int face) { return near.alongFrame[face]; });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](int face) { return pinned[face] == true ? -1 : near.alongFrame[face]; });
   for (const int face : order) {
     decide(face, near.alongFrame[face] == 0);
     spread();
-  }
-  for (const Pin& pin : pins) {
-    for (int face = 0; face < count && (pin.kind == Pin::Kind::Object || pin.kind == Pin::Kind::Background); ++face) {
-      if (encloses(faces.faces[face].rings, pin.spot.place)) {
-        isObject[face] = pin.kind == Pin::Kind::Object;
-      }
-    }
   }
   std::vector<bool> decided(count);
   std::transform(isObject.begin(), isObject.end(), decided.begin(), [](std::optional<bool> value) { return *value; });

@@ -88,7 +88,7 @@ TEST_F(Mending, ADragMergesTwoCellsAlongAllOfTheirWallAndAStrokeSplitsOne) {
   ASSERT_EQ(counts(), (Tally{0, 4, 0, 4}));
   document->apply(prune(*document, {{110, 35}, {130, 35}}, kRadius, kRange));
   EXPECT_EQ(counts(), (Tally{0, 0, 0, 3}));
-  document->apply(splitRegion(*document, {{60, 10}, {62, 100}}, kRange, Teaching::Full));
+  document->apply(splitRegion(*document, {{60, 10}, {62, 100}}, kRange));
   EXPECT_EQ(counts(), (Tally{0, 2, 0, 4}));
 }
 
@@ -205,7 +205,7 @@ class RandomMending : public Mending {
         [&] {
           return prune(*document, {onCurve - Point(9, 7), onCurve + Point(9, 7)}, kRadius, kRange);
         },
-        [&] { return splitRegion(*document, line, kRange, Teaching::Full); },
+        [&] { return splitRegion(*document, line, kRange); },
         [&] { return continueThrough(*document, onCurve, onCurve + Point(20, 20), 30); },
         [&] { return cut(*document, line, kRadius); },
         [&] { return moveVertex(*document, *curve, curve->points, 0, line[0]); },

@@ -87,7 +87,7 @@ void crowdMend(benchmark::State& state) {
   const Polyline across{middle - Point(9, 0), middle + Point(9, 0)};
   while (state.KeepRunning()) {
     document.apply(drawStroke(document, {.points = circle(middle, 40), .exact = true}, kRadius, true));
-    document.apply(splitRegion(document, {middle - Point(0, 9), middle + Point(0, 9)}, kRange, Teaching::Full));
+    document.apply(splitRegion(document, {middle - Point(0, 9), middle + Point(0, 9)}, kRange));
     document.apply(prune(document, across, kRadius, kRange));
     document.apply(tidy(document, boundsOf({middle}, 60), {}));
     state.counters["edits"] = document.history().index();

@@ -211,7 +211,10 @@ TEST(Regions, OfOutlinesAreTheObjectsWithoutTheirHoles) {
                             Form::Outlines,
                             {},
                             {{Pin::Kind::Background, {.place = {160, 30}}}, {Pin::Kind::Object, {.place = {45, 45}}}}};
-  EXPECT_THAT(areasOf(graphOf(drawnAlong(lines), pinned)), ElementsAre(100, 600, 3000, 3500, 6400));
+  EXPECT_THAT(areasOf(graphOf(drawnAlong(lines), pinned)), ElementsAre(600, 3000, 3500, 6400));
+  const GraphSetting large{DrawnNetwork::kSize, Form::Outlines, {}, {{Pin::Kind::Object, {.place = {100, 100}}}}};
+  EXPECT_THAT(areasOf(graphOf(drawnAlong(std::vector<Polyline>{{{280, 0}, {280, 220}}}), large)),
+              ElementsAre(280 * 220));
 }
 
 TEST(Regions, KeepTheirNumbersThroughAStackUnlessPinned) {

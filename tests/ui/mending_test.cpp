@@ -5,6 +5,7 @@
 #include "app/document/areas.h"
 #include "app/document/topology_cache.h"
 #include "tests/support/networks.h"
+#include "tests/support/tiffs.h"
 #include "tests/support/window_fixture.h"
 #include "ui/panels/notice.h"
 
@@ -74,7 +75,7 @@ TEST_F(MendingTools, MergingAndSplittingTakeOneActionEachAndLast) {
   showGrid();
   use("Shift+R", {{150, 100}, {150, 120}});
   EXPECT_EQ(counts(), (Tally{0, 2, 10, 19}));
-  use("Shift+K", {{20, 80}, {50, 82}}, Qt::ShiftModifier | Qt::ControlModifier);
+  use("Shift+K", {{20, 80}, {50, 82}});
   EXPECT_EQ(counts(), (Tally{0, 3, 10, 20}));
 }
 
@@ -168,6 +169,26 @@ TEST_F(MendingTools, AClickOutlinesAnObjectADragAddsToItAndAClickRemovesIt) {
   EXPECT_NEAR(topology()->regions.at(0).area, CV_PI * (40 * 40 + 30 * 30) - 90, 250);
   use("F", {{90, 100}});
   EXPECT_THAT(topology()->graphs, SizeIs(0));
+}
+
+TEST_F(MendingTools, AStackShowsItsNeighbouringSliceAndLinksRegionsFromTheMenu) {
+  writePages(path("stack.tif"), std::vector<cv::Mat>(2, pixels), {"ImageJ=1.53t\n"});
+  open(path("stack.tif"));
+  press("Ctrl+P");
+  use("Alt+3", {});
+  use("E", circle({60, 100}, 12), Qt::ShiftModifier);
+  use("V", {{60, 100}});
+  use("Shift+D", {});
+  use("E", circle({200, 100}, 12), Qt::ShiftModifier);
+  const auto colour = [this] { return canvas().grab().toImage().pixelColor(onScreen({72, 100}).toPoint()); };
+  EXPECT_EQ(colour().saturation(), 0);
+  use("Shift+N", {});
+  EXPECT_GT(colour().saturation(), 20);
+  EXPECT_EQ(topology()->regions.at(0).number, 2);
+  choose({200, 100}, "Link with the Region Selected on Slice 1");
+  EXPECT_EQ(topology()->regions.at(0).number, 1);
+  choose({200, 100}, "Unlink from the Slice Before");
+  EXPECT_EQ(topology()->regions.at(0).number, 2);
 }
 
 TEST_F(MendingTools, TraceComesBackUpTheOtherSideOfANarrowLeg) {

@@ -76,7 +76,7 @@ void outlineUnder(Document& document, const Gesture& gesture, const std::vector<
   } else if (maps.empty()) {
     Q_EMIT document.refused(Edits::tr("Limn is still looking at the image."));
   } else {
-    applyOrSay(document, outlineObject(document, gesture.path, maps, range),
+    applyOrSay(document, outlineObject(document, gesture.path, maps, range, gesture.teaching()),
                Edits::tr("There is no outline round that."));
   }
 }
@@ -110,14 +110,13 @@ Toolbox::Toolbox(const std::vector<TileMaps>& maps, const std::function<void(con
             }),
       redrawer(Shape::Drag, kHighlightInk,
                [&maps](Document& document, const Gesture& gesture) { redrawUnder(document, gesture, maps); }),
-      outliner(Shape::Drag, kHighlightInk,
+      outliner(Shape::Stroke, kHighlightInk,
                [&maps](Document& document, const Gesture& gesture) { outlineUnder(document, gesture, maps); }),
-      splitter(Shape::Stroke, std::nullopt,
+      splitter(Shape::Drag, std::nullopt,
                [&maps](Document& document, const Gesture& gesture) {
                  applyOrSay(document,
                             gesture.isClick() ? Edit()
-                                              : splitRegion(document, snappedPath(gesture, maps), gesture.last.range(),
-                                                            gesture.teaching()),
+                                              : splitRegion(document, snappedPath(gesture, maps), gesture.last.range()),
                             Edits::tr("Draw across a closed region."));
                }),
       continuer(Shape::Drag, kHighlightInk,
