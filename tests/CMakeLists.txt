@@ -40,10 +40,13 @@ target_precompile_headers(limn_benchmarks PRIVATE ${common_headers} <QtTest/QtTe
 add_executable(limn_paper EXCLUDE_FROM_ALL experiments/paper.cpp)
 target_link_libraries(limn_paper PRIVATE limn_app)
 
-foreach(tool annotate fit)
+foreach(tool annotate fit rank)
   add_executable(limn_${tool} EXCLUDE_FROM_ALL experiments/${tool}.cpp experiments/tasks.cpp)
   target_link_libraries(limn_${tool} PRIVATE limn_app CLI11::CLI11)
 endforeach()
+
+add_executable(limn_stack EXCLUDE_FROM_ALL experiments/stack.cpp experiments/tasks.cpp)
+target_link_libraries(limn_stack PRIVATE limn_ui limn_test_tiffs CLI11::CLI11 Qt6::Test)
 
 add_executable(limn_fuzzer EXCLUDE_FROM_ALL fuzz/parsers.cpp)
 target_link_libraries(limn_fuzzer PRIVATE limn_app)

@@ -3,10 +3,12 @@
 #include <QCollator>
 #include <QDir>
 
+#include "app/batch/training_record.h"
 #include "app/document/vault.h"
 #include "app/formats/annotation_file.h"
 #include "app/formats/files.h"
 #include "engine/core/numbers.h"
+#include "engine/learning/model.h"
 
 namespace limn {
 namespace {
@@ -77,6 +79,21 @@ FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop) {
   }
 }
 
+SavedModel withTrained(SavedModel base, const SavedModel& trained) {
+  if (trained.learned.empty()) {
+    return base;
+  }
+  Model model = *trained.learned.pointer();
+  for (const auto& [label, own] : base.learned->classes) {
+    if (ClassModel& kept = model.classes[label]; !kept.detectors.trained) {
+      kept = own;
+    }
+  }
+  return {.learned = SharedModel(std::move(model)),
+          .classes = withOffer({.classes = base.classes}, trained, false).classes,
+          .settings = base.settings};
+}
+
 SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int except) {
   std::vector<const FolderEntry*> teachers;
   Setup setup{.classes = base.classes};
@@ -115,17 +132,28 @@ SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int 
   return base;
 }
 
+QStringList notesOnPresets(const SavedModel& model, std::span<const FolderEntry> entries) {
+  std::vector<SharedModel> taught(entries.size());
+  std::ranges::transform(entries, taught.begin(), [](const FolderEntry& entry) { return entry.taught.learned; });
+  return notesOnPresets(model.learned, taught);
+}
+
 SavedModel baseModelOf(const QString& folder) {
   const QString path = QDir(folder).filePath(kFolderModelName);
   return QFileInfo::exists(path) ? readModel(path) : SavedModel();
 }
 
 SavedModel modelOfFolder(const QString& folder, const QStringList& images, const std::optional<SavedModel>& otherBase,
-                         const std::stop_token& stop) {
+                         const std::stop_token& stop, QStringList* notes) {
   std::vector<FolderEntry> entries;
   std::ranges::transform(images, std::back_inserter(entries),
                          [&stop](const QString& image) { return folderEntryOf(image, stop); });
-  return modelFrom(otherBase ? *otherBase : baseModelOf(folder), entries);
+  const SavedModel base = otherBase ? *otherBase : baseModelOf(folder);
+  SavedModel model = modelFrom(withTrained(base, readTrainingRecord(folder, base.learned).model), entries);
+  if (notes != nullptr) {
+    *notes += notesOnPresets(model, entries);
+  }
+  return model;
 }
 
 }  // namespace limn

@@ -25,14 +25,20 @@ struct FolderEntry {
 // If the file does not hold what its marks taught, the engine reads them. It throws only Stopped.
 [[nodiscard]] FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop = {});
 
+// The trained model, with the base's classes where it has trained no network for them.
+[[nodiscard]] SavedModel withTrained(SavedModel base, const SavedModel& trained);
+
 // The model for the next image: `base`, and what a selection of the entries have taught. Done images are preferred.
 [[nodiscard]] SavedModel modelFrom(SavedModel base, std::span<const FolderEntry> entries, int except = -1);
+
+// As the other notesOnPresets.
+[[nodiscard]] QStringList notesOnPresets(const SavedModel& model, std::span<const FolderEntry> entries);
 
 // If a folder holds a model of this name, that is its base. These throw FileError.
 inline constexpr const char* kFolderModelName = "folder.limnmodel";
 [[nodiscard]] SavedModel baseModelOf(const QString& folder);
 [[nodiscard]] SavedModel modelOfFolder(const QString& folder, const QStringList& images,
                                        const std::optional<SavedModel>& otherBase = {},
-                                       const std::stop_token& stop = {});
+                                       const std::stop_token& stop = {}, QStringList* notes = nullptr);
 
 }  // namespace limn

@@ -6,6 +6,7 @@
 #include "app/batch/name_index.h"
 #include "app/exchange/readers.h"
 #include "app/exchange/xml.h"
+#include "app/formats/model_store.h"
 #include "app/formats/zip.h"
 #include "engine/graph/masks.h"
 #include "engine/graph/thinning.h"
@@ -158,7 +159,7 @@ QString chosenAmong(std::vector<Claim> claims, const QString& image) {
 QStringList entriesOf(const QDir& folder, QDir::Filters kinds) {
   QStringList paths;
   for (const QString& name : folder.entryList(importNamePatterns(), kinds, QDir::Name)) {
-    if (!name.endsWith(".aux.xml") && !name.endsWith(".shp.xml")) {
+    if (!name.endsWith(".aux.xml") && !name.endsWith(".shp.xml") && name != kModelStoreName) {
       paths << folder.filePath(name);
     }
   }

@@ -27,12 +27,13 @@ int exportAll(const ExportCommandOptions& options, const Terminal& terminal) {
                       progress.interrupt();
                       terminal.tell(problem);
                     }};
+  QStringList notes;
   if (options.allImages) {
-    request.model = modelOfFolder(options.annotation, batch.images);
+    request.model = modelOfFolder(options.annotation, batch.images, {}, {}, &notes);
   }
   const FolderReport report = exportFolder(batch, request);
   progress.interrupt();
-  std::ranges::for_each(report.curves.notes, [&terminal](const QString& note) { terminal.tell(note); });
+  std::ranges::for_each(notes + report.curves.notes, [&terminal](const QString& note) { terminal.tell(note); });
   terminal.tellNotReplaced(report.notReplaced);
   terminal.out << report.text().toStdString() << '\n';
   return report.failed > 0 || !report.notReplaced.isEmpty() ? kExitFailure : 0;

@@ -86,6 +86,16 @@ bool Document::hasMarks(int slice) const {
          std::ranges::count(setup().areas, slice, &Area::slice) > 0;
 }
 
+std::vector<int> Document::markedSlices() const {
+  std::vector<int> slices = state_.head.markedSlices();
+  for (const auto& [index, sheet] : state_.sheets) {
+    if (!sheet.kept.empty() && std::ranges::count(slices, index) == 0) {
+      slices.push_back(index);
+    }
+  }
+  return slices;
+}
+
 bool Document::isUntouched() const {
   return setup().areas.empty() &&
          std::ranges::all_of(state_.sheets, [](const auto& entry) { return entry.second.kept.empty(); });
@@ -127,6 +137,7 @@ bool Document::apply(Edit edit) {
                      (edit.setup && !edit.setup->areasOn(slice()).empty());
   if (sliceCount() > 1 && marks && !hasMarks(slice())) {
     edit.setup = edit.setup.value_or(setup());
+    edit.setup->earlierModels.erase(slice());
     edit.setup->carried[slice()] = carriedTo(slice(), state_.states());
   }
   history_.push(new Command(*this, std::move(edit)));
@@ -158,8 +169,8 @@ void Document::exchange(Setup& setup) {
   Setup& now = state_.head.setup;
   std::swap(setup, now);
   for (auto& [index, sheet] : state_.sheets) {
-    if (now.settings != setup.settings || now.model != setup.model || now.stacking != setup.stacking ||
-        now.areasOn(index) != setup.areasOn(index) || hasOtherForm(now, setup)) {
+    if (now.settings != setup.settings || now.modelOf(index) != setup.modelOf(index) ||
+        now.stacking != setup.stacking || now.areasOn(index) != setup.areasOn(index) || hasOtherForm(now, setup)) {
       outdate(sheet);
     }
     for (size_t i = 0; i < now.classes.size() && now.classes.size() == setup.classes.size(); ++i) {
@@ -211,6 +222,23 @@ void Document::offer(const SavedModel& model) {
     state_.sheets = {{slice(), {}}};
   }
   state_.head.setup = offered;
+  revision_ = nextRevision();
+  announceQuestion();
+}
+
+void Document::offerBetter(const SavedModel& model) {
+  const std::vector<int> marked = markedSlices();
+  // An image whose marks are undone must find its model again when they are redone. A slice's first mark holds that.
+  if (countOf(marked) >= sliceCount() || (sliceCount() == 1 && history_.canRedo())) {
+    return;
+  }
+  Setup offered = withOffer(setup(), model, false);
+  offered.model = model.learned;
+  offered.keepModels(setup(), marked);
+  if (offered == setup()) {
+    return;
+  }
+  exchange(offered);
   revision_ = nextRevision();
   announceQuestion();
 }

@@ -60,6 +60,7 @@ class Document : public QObject {
   // After the pending edits, which are meant for the slice on show.
   void setSlice(int slice);
   [[nodiscard]] bool hasMarks(int slice) const;
+  [[nodiscard]] std::vector<int> markedSlices() const;
   [[nodiscard]] bool isUntouched() const;
 
   [[nodiscard]] const CurveStore& kept() const { return state_.sheet().kept; }
@@ -88,6 +89,8 @@ class Document : public QObject {
 
   // Until the first edit it takes the model's classes, and if it is untouched all of the model.
   void offer(const SavedModel& model);
+  // At any time, the slices without marks take a better model. That is no edit.
+  void offerBetter(const SavedModel& model);
 
   // From the engine. These are no edits: they follow from the marks.
   void settle(std::span<const Curve> snapped);

@@ -79,8 +79,9 @@ void recover(OpenedImage& opened, Annotation& annotation) {
 Frozen stateOf(Annotation annotation) {
   std::map<int, Sheet> sheets;
   for (const auto& [slice, state] : std::exchange(annotation.slices, {})) {
-    sheets[slice] = {.proposals = {.areCurrent = state.isCurrent, .freshTiles = state.freshTiles},
-                     .taught = state.taught};
+    sheets[slice] = {
+        .proposals = {.areCurrent = state.isCurrent, .freshTiles = state.freshTiles, .uncertainty = state.uncertainty},
+        .taught = state.taught};
   }
   for (Curve& curve : std::exchange(annotation.curves, {})) {
     Sheet& sheet = sheets[curve.slice];

@@ -43,8 +43,10 @@ bool areFreshIn(const cv::Rect2d& box, const Proposals& proposals, cv::Size imag
 std::map<int, SliceState> Frozen::states() const {
   std::map<int, SliceState> all;
   for (const auto& [index, some] : sheets) {
-    all[index] = {
-        .isCurrent = some.proposals.areCurrent, .freshTiles = some.proposals.freshTiles, .taught = some.taught};
+    all[index] = {.isCurrent = some.proposals.areCurrent,
+                  .freshTiles = some.proposals.freshTiles,
+                  .taught = some.taught,
+                  .uncertainty = some.proposals.uncertainty};
   }
   return all;
 }
@@ -56,6 +58,14 @@ Curves Frozen::curves() const {
     std::ranges::move(some.proposals.curves.all(), std::back_inserter(all));
   }
   return all;
+}
+
+Frozen Frozen::withoutProposals() const {
+  Frozen frozen = *this;
+  for (auto& [index, some] : frozen.sheets) {
+    some.proposals = {};
+  }
+  return frozen;
 }
 
 Annotation Frozen::outline() const {

@@ -29,6 +29,7 @@ struct Frozen {
   [[nodiscard]] const Sheet& sheet() const { return sheets.at(slice); }
   [[nodiscard]] std::map<int, SliceState> states() const;
   [[nodiscard]] Curves curves() const;
+  [[nodiscard]] Frozen withoutProposals() const;
   [[nodiscard]] Annotation annotation() const;
   // Without the curves, and so cheap at any size.
   [[nodiscard]] Annotation outline() const;

@@ -4,13 +4,17 @@
 
 #include "app/exchange/collection.h"
 #include "app/formats/annotation_file.h"
+#include "app/formats/model_store.h"
 #include "app/formats/topology.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
 namespace {
 
-void writeLimn(Export& job) { job.file.append(annotationText(job.file.path(), job.annotation)); }
+void writeLimn(Export& job) {
+  job.file.append(annotationText(job.file.path(), job.annotation));
+  ModelStore::beside(job.file.path()).keep(job.annotation.setup.models());
+}
 
 // By slice.
 std::map<int, Curves> edgesToWrite(const Export& job) {
@@ -219,7 +223,7 @@ Export Exporter::prepare(const StagedFile& file, Annotation& annotation, const I
     return static_cast<int>(std::ranges::count(job.curves, state, &Curve::state));
   };
   job.report = {countIn(CurveState::Drawn), countIn(CurveState::Accepted), countIn(CurveState::Proposed),
-                lossesOf(job, format_)};
+                lossesOf(job, format_) + notesOnModels(annotation)};
   return job;
 }
 

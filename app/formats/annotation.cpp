@@ -3,6 +3,7 @@
 #include <set>
 
 #include "app/formats/files.h"
+#include "app/formats/model_store.h"
 #include "engine/core/numbers.h"
 
 namespace limn {
@@ -10,12 +11,48 @@ namespace {
 
 constexpr size_t kMostCarryingSlices = 8;
 
+// By length. It stands in for the engine's uncertainty, which also counts what is likely to be missed.
+double wrongShareOf(std::span<const Curve> curves) {
+  double wrong = 0;
+  double length = 0;
+  for (const Curve& curve : curves) {
+    const double own = curve.isEdge() ? lengthOf(curve.points) : 0;
+    wrong += curve.state == CurveState::Proposed ? own * (1 - curve.probability) : 0;
+    length += own;
+  }
+  return length > 0 ? wrong / length : 1;
+}
+
 }  // namespace
 
 QColor classColour(int index) {
   // Okabe and Ito's, which people with any common colour blindness can tell apart.
   constexpr std::array<QRgb, 6> kColours{0xF0E442, 0x56C8FF, 0xE68AC0, 0x00C896, 0xFFFFFF, 0x5A78FF};
   return kColours.at(index % kColours.size());
+}
+
+std::vector<SharedModel> Setup::models() const {
+  std::vector<SharedModel> all{model};
+  for (const auto& [slice, earlier] : earlierModels) {
+    if (std::ranges::count(all, earlier) == 0) {
+      all.push_back(earlier);
+    }
+  }
+  return all;
+}
+
+const SharedModel& Setup::modelOf(int slice) const {
+  const auto earlier = earlierModels.find(slice);
+  return earlier == earlierModels.end() ? model : earlier->second;
+}
+
+void Setup::keepModels(const Setup& before, std::span<const int> slices) {
+  earlierModels.clear();
+  for (const int slice : slices) {
+    if (before.modelOf(slice) != model) {
+      earlierModels[slice] = before.modelOf(slice);
+    }
+  }
 }
 
 const EdgeClass* Setup::classNamed(const std::string& name) const {
@@ -32,8 +69,10 @@ void Setup::addClass(const std::string& name, QColor colour) {
 
 void Setup::renameClass(const std::string& from, const std::string& to) {
   model = model.renamed(from, to);
-  for (auto& [slice, learned] : carried) {
-    learned = learned.renamed(from, to);
+  for (auto* models : {&earlierModels, &carried}) {
+    for (auto& [slice, learned] : *models) {
+      learned = learned.renamed(from, to);
+    }
   }
   for (Pin& pin : pins) {
     for (Spot* spot : {&pin.spot, &pin.earlier}) {
@@ -96,18 +135,46 @@ Summary summaryOf(const Annotation& annotation) {
   }
   const std::vector<int> marked = annotation.markedSlices();
   Summary summary{.state = marked.empty() ? WorkState::Untouched : WorkState::InProgress};
-  // The share of the curves that is likely to be wrong. An image with none needs a look most of all.
-  double wrong = 1e-6;
-  double length = 1e-6;
-  for (const Curve& curve : annotation.curves) {
-    const double own = curve.isEdge() ? lengthOf(curve.points) : 0;
-    wrong += curve.state == CurveState::Proposed ? own * (1 - curve.probability) : 0;
-    length += own;
+  if (annotation.slices.empty() || (marked.empty() && annotation.setup.model.empty())) {
+    return summary;
   }
-  if (!annotation.slices.empty() && !(marked.empty() && annotation.setup.model.empty())) {
-    summary.uncertainty = std::round(1000 * wrong / length) / 1000;
+  double total = 0;
+  int count = 0;
+  for (const auto& [slice, state] : annotation.slices) {
+    if (state.uncertainty && !annotation.isDone(slice)) {
+      total += *state.uncertainty;
+      ++count;
+    }
   }
+  summary.uncertainty = std::round(1000 * (count > 0 ? total / count : wrongShareOf(annotation.curves))) / 1000;
   return summary;
+}
+
+QStringList notesOnModels(const Annotation& annotation) {
+  std::vector<SharedModel> taught;
+  taught.reserve(annotation.slices.size());
+  for (const auto& [slice, state] : annotation.slices) {
+    taught.push_back(state.taught);
+  }
+  QStringList notes = annotation.sliceCount > 1 ? notesOnPresets(annotation.setup.model, taught) : QStringList();
+  if (!annotation.isAllDone() &&
+      std::ranges::any_of(annotation.setup.models(), [](const SharedModel& some) { return !some.missing().empty(); })) {
+    notes << FileError::tr(
+                 "The trained model that %1 started from is missing from the folder %2, or damaged. All saved curves "
+                 "are there, but new proposals are made without it.")
+                 .arg(QFileInfo(annotation.imagePath).fileName(), kModelStoreName);
+  }
+  return notes;
+}
+
+QStringList notesOnPresets(const SharedModel& model, std::span<const SharedModel> taught) {
+  const auto count = std::ranges::count_if(taught, [&model](const SharedModel& some) { return model.leavesOut(some); });
+  if (count == 0) {
+    return {};
+  }
+  return {FileError::tr("The paper's preset mixes with no other, so the strokes on some images or slices do not teach "
+                        "the rest: %1. Update to Newest Model on each mends that.")
+              .arg(count)};
 }
 
 SharedModel taughtBy(const Annotation& annotation) {

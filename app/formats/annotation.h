@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QColor>
-#include <QString>
+#include <QStringList>
 #include <map>
 
 #include "app/formats/image_checksum.h"
@@ -39,11 +39,18 @@ struct Setup {
   std::vector<Area> areas{};
   std::vector<Pin> pins{};
   Settings settings{};
-  std::optional<Calibration> calibration{};  // The user's, which prevails over the image file's.
-  std::optional<Stacking> stacking{};        // Likewise.
-  SharedModel model{};                       // What the image started from.
+  std::optional<Calibration> calibration{};    // The user's, which prevails over the image file's.
+  std::optional<Stacking> stacking{};          // Likewise.
+  SharedModel model{};                         // What the image started from.
+  std::map<int, SharedModel> earlierModels{};  // For a slice that had marks when `model` changed, the one it keeps.
   std::map<int, SharedModel> carried{};  // For a slice with marks, what the others had taught when it got the first.
 
+  // `model` and the earlier ones: all that may hold a trained network.
+  [[nodiscard]] std::vector<SharedModel> models() const;
+  // For a slice with marks.
+  [[nodiscard]] const SharedModel& modelOf(int slice) const;
+  // Those slices go on with the models that they had `before`.
+  void keepModels(const Setup& before, std::span<const int> slices);
   [[nodiscard]] const EdgeClass* classNamed(const std::string& name) const;
   // Unless it is there. Throws Error if there would be too many.
   void addClass(const std::string& name, QColor colour = {});
@@ -56,9 +63,10 @@ struct Setup {
 
 // How far the engine has got with one slice.
 struct SliceState {
-  bool isCurrent = false;          // Its proposals and `taught` reflect the newest marks.
-  std::vector<bool> freshTiles{};  // Until then, the tiles that do.
-  SharedModel taught{};            // By its own marks.
+  bool isCurrent = false;               // Its proposals and `taught` reflect the newest marks.
+  std::vector<bool> freshTiles{};       // Until then, the tiles that do.
+  SharedModel taught{};                 // By its own marks.
+  std::optional<double> uncertainty{};  // Of current proposals, as the engine gave it.
 
   bool operator==(const SliceState&) const = default;
 };
@@ -96,6 +104,11 @@ struct Summary {
 
 // A stack is done when all its slices are.
 [[nodiscard]] Summary summaryOf(const Annotation& annotation);
+
+// What the user should be told about its models: that a network is missing, or that some slices' marks go unused.
+[[nodiscard]] QStringList notesOnModels(const Annotation& annotation);
+// Empty unless the model leaves out what some of those images or slices have taught.
+[[nodiscard]] QStringList notesOnPresets(const SharedModel& model, std::span<const SharedModel> taught);
 
 // By all its slices' own marks.
 [[nodiscard]] SharedModel taughtBy(const Annotation& annotation);

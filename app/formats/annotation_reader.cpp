@@ -3,21 +3,39 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/geojson.h"
 #include "app/formats/model_json.h"
+#include "app/formats/model_store.h"
 #include "app/formats/setup_json.h"
 
 namespace limn {
 namespace {
+
+std::optional<double> uncertaintyIn(const QJsonObject& json) {
+  return json.contains("uncertainty") ? std::optional(numberIn(json, "uncertainty", 0, 0, 1)) : std::nullopt;
+}
 
 void readSlices(const QJsonObject& head, Annotation& annotation) {
   for (const auto& entry : head["slices"].toArray()) {
     const QJsonObject json = entry.toObject();
     const int slice = wholeNumberIn(json, "slice", -1);
     SliceState& state = annotation.slices[slice];
-    state = {.isCurrent = flagIn(json, "curvesAreCurrent", false), .taught = taughtOf(json["taught"])};
+    state = {.isCurrent = flagIn(json, "curvesAreCurrent", false),
+             .taught = taughtOf(json["taught"]),
+             .uncertainty = uncertaintyIn(json)};
     std::ranges::transform(textIn(json, "freshTiles"), std::back_inserter(state.freshTiles),
                            [](QChar digit) { return digit == '1'; });
     if (state.isCurrent) {
       state.freshTiles.clear();
+    }
+  }
+}
+
+void readModels(const QJsonObject& head, const QString& path, Annotation& annotation) {
+  const std::vector stores{ModelStore::beside(path), ModelStore::beside(annotation.imagePath)};
+  annotation.setup.model = storedModelIn(head["model"], stores);
+  for (const auto& entry : head["earlierModels"].toArray()) {
+    const SharedModel model = storedModelIn(entry, stores);
+    for (const auto& slice : entry.toObject()["slices"].toArray()) {
+      annotation.setup.earlierModels[wholeNumberIn({{"slices", slice}}, "slices", -1)] = model;
     }
   }
   for (const auto& entry : head["carried"].toArray()) {
@@ -34,8 +52,7 @@ Annotation headOf(const QJsonObject& head, const QDir& folder) {
                         .sliceCount = std::max(wholeNumberIn(image, "slices", 1), 1),
                         .setup = {.classes = classesOf(head["classes"].toArray()),
                                   .pins = pinsOf(head["pins"].toArray()),
-                                  .settings = settingsOf(head["settings"].toObject()),
-                                  .model = modelIn(head["model"])}};
+                                  .settings = settingsOf(head["settings"].toObject())}};
   annotation.isUpright = flagIn(image, "upright", version >= 3);
   const QJsonObject checksum = image["checksum"].toObject();
   annotation.imageChecksum = {textIn(checksum, "file").toLatin1(), textIn(checksum, "pixels").toLatin1()};
@@ -125,7 +142,9 @@ bool isAnnotation(const JsonFile& file) {
 }
 
 Annotation annotationIn(const JsonFile& file, const QString& path) {
-  FeatureReader reader(headIn(file, path));
+  Annotation head = headIn(file, path);
+  readModels(file.root()["limn"].toObject(), path, head);
+  FeatureReader reader(std::move(head));
   file.forEachFeature([&reader](const QJsonObject& feature) { reader.add(feature); });
   return std::move(reader).finish();
 }
@@ -142,10 +161,8 @@ std::pair<Annotation, Summary> skimAnnotation(const QString& path) {
       const Annotation whole = annotationIn(file, path);
       return std::pair(whole, summaryOf(whole));
     }
-    Summary summary{.state = static_cast<WorkState>(choiceIn(json, "state", kWorkStateNames, -1))};
-    if (json.contains("uncertainty")) {
-      summary.uncertainty = numberIn(json, "uncertainty", 0, 0, 1);
-    }
+    const Summary summary{.state = static_cast<WorkState>(choiceIn(json, "state", kWorkStateNames, -1)),
+                          .uncertainty = uncertaintyIn(json)};
     return std::pair(headIn(file, path), summary);
   });
 }

@@ -2,6 +2,7 @@
 #include "app/formats/files.h"
 #include "app/formats/geojson.h"
 #include "app/formats/model_json.h"
+#include "app/formats/model_store.h"
 #include "app/formats/setup_json.h"
 
 namespace limn {
@@ -11,6 +12,9 @@ QJsonArray slicesOf(const Annotation& annotation) {
   QJsonArray list;
   for (const auto& [slice, state] : annotation.slices) {
     QJsonObject json{{"slice", slice}, {"curvesAreCurrent", state.isCurrent}, {"taught", jsonOf(state.taught)}};
+    if (state.uncertainty) {
+      json["uncertainty"] = *state.uncertainty;
+    }
     if (!state.freshTiles.empty()) {
       QString digits;
       std::transform(state.freshTiles.begin(), state.freshTiles.end(), std::back_inserter(digits),
@@ -28,6 +32,24 @@ QJsonArray carriedIn(const Setup& setup) {
     QJsonObject json = jsonOf(learned);
     json["slice"] = slice;
     list.append(json);
+  }
+  return list;
+}
+
+QJsonArray earlierModelsIn(const Setup& setup) {
+  QJsonArray list;
+  for (const SharedModel& model : setup.models()) {
+    QJsonArray slices;
+    for (const auto& [slice, earlier] : setup.earlierModels) {
+      if (earlier == model) {
+        slices.append(slice);
+      }
+    }
+    if (!slices.isEmpty()) {
+      QJsonObject json = storedJsonOf(model);
+      json["slices"] = slices;
+      list.append(json);
+    }
   }
   return list;
 }
@@ -61,11 +83,14 @@ QJsonObject headOf(const Annotation& annotation, const QString& path) {
                    {"summary", jsonOf(summaryOf(annotation))},
                    {"settings", jsonOf(setup.settings)},
                    {"classes", jsonOf(setup.classes)},
-                   {"model", jsonOf(setup.model)},
+                   {"model", storedJsonOf(setup.model)},
                    {"carried", carriedIn(setup)},
                    {"slices", slicesOf(annotation)}};
   if (!setup.pins.empty()) {
     head["pins"] = jsonOf(setup.pins);
+  }
+  if (!setup.earlierModels.empty()) {
+    head["earlierModels"] = earlierModelsIn(setup);
   }
   if (setup.stacking) {
     head["stacking"] = QJsonObject{{"channels", setup.stacking->channels}, {"stride", setup.stacking->stride}};
@@ -146,7 +171,8 @@ void requireReplaceable(const QString& path, cv::Size imageSize) {
 
 void writeAnnotation(const QString& path, const Annotation& annotation) {
   requireReplaceable(path, annotation.imageSize);
-  overwriteAnnotation(path, annotation);
+  overwriteAnnotation(path, annotation,
+                      [&](const QByteArray& /*digest*/) { ModelStore::beside(path).keep(annotation.setup.models()); });
 }
 
 }  // namespace limn

@@ -64,10 +64,11 @@ Snapshot snapshotOf(const Annotation& annotation, const ImageFile& image, int sl
   std::vector<Mark> marks = marksOf(annotation.curves);
   std::erase_if(marks, [slice](const Mark& mark) { return mark.slice != slice; });
   std::vector<Area> areas = setup.areasOn(slice);
-  const std::array carried{marks.empty() && areas.empty()  ? carriedTo(slice, annotation.slices)
+  const bool isUntouched = marks.empty() && areas.empty();
+  const std::array carried{isUntouched                     ? carriedTo(slice, annotation.slices)
                            : setup.carried.contains(slice) ? setup.carried.at(slice)
                                                            : SharedModel()};
-  SharedModel learned = setup.model.with(carried);
+  SharedModel learned = (isUntouched ? setup.model : setup.modelOf(slice)).with(carried);
   for (const std::string& label : learned.labels()) {
     learned = setup.classNamed(label) == nullptr ? learned.renamed(label, "") : learned;
   }
@@ -127,7 +128,7 @@ void catchUp(Annotation& annotation, const ImageFile& image, const CatchUp& requ
     settle(annotation, result.drawn);
     if (detail >= Detail::Proposals) {
       proposals[slice] = result.proposals.curves;
-      annotation.slices[slice] = {.isCurrent = true};
+      annotation.slices[slice] = {.isCurrent = true, .uncertainty = result.proposals.uncertainty};
     }
     if (detail >= Detail::Learning) {
       annotation.slices[slice].taught = SharedModel(result.taught);

@@ -81,6 +81,7 @@ SavedModel modelOf(const Annotation& annotation) {
 
 Setup startingFrom(const SavedModel& model, Setup setup, bool isUntouched) {
   setup.model = model.learned;
+  setup.earlierModels.clear();
   if (isUntouched && !model.classes.empty()) {
     setup.classes.clear();
     setup.settings = model.settings;

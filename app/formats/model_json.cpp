@@ -1,6 +1,7 @@
 #include "app/formats/model_json.h"
 
 #include <QFloat16>
+#include <QJsonDocument>
 #include <QtEndian>
 #include <charconv>
 #include <numeric>
@@ -194,34 +195,23 @@ TraitMixtures traitsOfVersion1(const QJsonObject& json, int level, int columns) 
                   marks[0], marks[1]);
 }
 
-using Networks = std::vector<std::shared_ptr<const TrainedNetwork>>;
-
-// Its network is named by its place in the list, to which it is added if it is new.
-QJsonObject jsonOfTrained(const DetectorWeights& detectors, Networks& networks) {
+QJsonObject jsonOfTrained(const DetectorWeights& detectors, const NameNetwork& name) {
   const auto& [network, head, level] = *detectors.trained;
-  const auto place =
-      std::ranges::find(networks, network->fingerprint(), &TrainedNetwork::fingerprint) - networks.begin();
-  if (place == std::ssize(networks)) {
-    networks.push_back(network);
-  }
-  return {{"network", static_cast<int>(place)},
-          {"head", head},
-          {"level", level},
-          {"share", shortest(detectors.trainedShare)}};
+  return {{"network", name(network)}, {"head", head}, {"level", level}, {"share", shortest(detectors.trainedShare)}};
 }
 
-void readTrained(const QJsonObject& json, const Networks& networks, DetectorWeights& detectors) {
-  const auto indexIn = [&json](const char* key, int count) {
-    const int index = wholeNumberIn(json, key, -1);
-    check(index >= 0 && index < count, "trained");
-    return index;
-  };
-  const auto& network = networks[indexIn("network", countOf(networks))];
-  detectors.trained = {network, indexIn("head", network->heads()), detectors.level};
+void readTrained(const QJsonObject& json, const FindNetwork& find, DetectorWeights& detectors) {
+  const NetworkPtr network = find(json["network"]);
+  if (!network) {
+    return;
+  }
+  const int head = wholeNumberIn(json, "head", -1);
+  check(head >= 0 && head < network->heads(), "trained");
+  detectors.trained = {network, head, detectors.level};
   detectors.trainedShare = floatIn(json, "share", 0, 1);
 }
 
-QJsonObject jsonOf(const ClassModel& model, Networks& networks) {
+QJsonObject jsonOf(const ClassModel& model, const NameNetwork& name) {
   QJsonArray examples;
   for (const Example& example : model.examples) {
     examples.append(jsonOf(example));
@@ -236,7 +226,7 @@ QJsonObject jsonOf(const ClassModel& model, Networks& networks) {
     json["form"] = kFormNames.at(static_cast<size_t>(*model.form));
   }
   if (model.detectors.trained) {
-    json["trained"] = jsonOfTrained(model.detectors, networks);
+    json["trained"] = jsonOfTrained(model.detectors, name);
   }
   if (model.traits.onEdge.size() > 0) {
     json["mixtures"] = jsonOf(model.traits);
@@ -247,7 +237,7 @@ QJsonObject jsonOf(const ClassModel& model, Networks& networks) {
   return json;
 }
 
-ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const Networks& networks,
+ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const FindNetwork& find,
                         const Backbone& backbone) {
   const bool isVersion1 = json.contains("exemplars");
   const int columns = backbone.shapes ? kPaperTraits : countOf(Traits());
@@ -262,7 +252,7 @@ ClassModel classModelOf(const QJsonObject& json, const QStringList& kinds, const
     model.examples.push_back(exampleOf(example.toObject()));
   }
   if (json.contains("trained")) {
-    readTrained(json["trained"].toObject(), networks, model.detectors);
+    readTrained(json["trained"].toObject(), find, model.detectors);
   }
   if (isVersion1) {
     model.traits = traitsOfVersion1(json, model.detectors.level, columns);
@@ -288,40 +278,66 @@ QStringList kindsOf(const QJsonValue& json, Preset preset) {
 
 }  // namespace
 
-QJsonObject jsonOf(const SharedModel& learned) {
+QJsonObject jsonOf(const SharedModel& learned, const NameNetwork& name) {
   QJsonObject classes;
-  Networks networks;
   for (const auto& [label, model] : learned->classes) {
-    classes[QString::fromStdString(label)] = jsonOf(model, networks);
+    QJsonObject json = jsonOf(model, name);
+    if (const auto missing = learned.missing().find(label); missing != learned.missing().end()) {
+      json["trained"] = QJsonDocument::fromJson(QByteArray::fromStdString(missing->second)).object();
+    }
+    classes[QString::fromStdString(label)] = json;
   }
   QJsonArray kinds;
   for (const std::string& kind : backboneOf(learned->preset)->bank->kinds()) {
     kinds.append(QString::fromStdString(kind));
   }
-  QJsonObject json{{"preset", kPresetNames[static_cast<int>(learned->preset)]}, {"kinds", kinds}, {"classes", classes}};
-  if (!networks.empty()) {
-    QJsonArray list;
-    std::ranges::transform(networks, std::back_inserter(list), [](const auto& network) { return jsonOf(*network); });
-    json["networks"] = list;
+  return {{"preset", kPresetNames[static_cast<int>(learned->preset)]}, {"kinds", kinds}, {"classes", classes}};
+}
+
+QJsonObject jsonOf(const SharedModel& learned) {
+  std::vector<Fingerprint> listed;
+  QJsonArray networks;
+  QJsonObject json = jsonOf(SharedModel(learned.pointer()), [&](const NetworkPtr& network) {
+    const auto place = static_cast<int>(std::ranges::find(listed, network->fingerprint()) - listed.begin());
+    if (place == countOf(listed)) {
+      listed.push_back(network->fingerprint());
+      networks.append(jsonOf(*network));
+    }
+    return place;
+  });
+  if (!networks.isEmpty()) {
+    json["networks"] = networks;
   }
   return json;
 }
 
-SharedModel modelIn(const QJsonValue& json) {
+SharedModel modelIn(const QJsonValue& json, const FindNetwork& find) {
   Model model{.preset = static_cast<Preset>(choiceIn(json.toObject(), "preset", kPresetNames, 0))};
   const QJsonObject classes = json["classes"].toObject();
   const QStringList kinds = kindsOf(json["kinds"], model.preset);
   check(classes.size() <= kMostClasses && kinds.size() <= kMostKinds, "classes");
-  check(json["networks"].toArray().size() <= classes.size(), "networks");
-  Networks networks;
+  SharedModel::Missing missing;
+  for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
+    const std::string label = entry.key().toStdString();
+    const QJsonObject own = entry->toObject();
+    model.classes[label] = classModelOf(own, kinds, find, *backboneOf(model.preset));
+    if (own.contains("trained") && !model.classes[label].detectors.trained) {
+      missing[label] = compact(own["trained"].toObject()).toStdString();
+    }
+  }
+  return SharedModel(std::move(model), std::move(missing));
+}
+
+SharedModel modelIn(const QJsonValue& json) {
+  check(json["networks"].toArray().size() <= kMostClasses, "networks");
+  std::vector<NetworkPtr> networks;
   for (const auto& layers : json["networks"].toArray()) {
     networks.push_back(std::make_shared<TrainedNetwork>(networkIn(layers.toArray())));
   }
-  for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
-    model.classes[entry.key().toStdString()] =
-        classModelOf(entry->toObject(), kinds, networks, *backboneOf(model.preset));
-  }
-  return SharedModel(std::move(model));
+  return modelIn(json, [&networks](const QJsonValue& place) {
+    check(place.toInt(-1) >= 0 && place.toInt() < countOf(networks), "trained");
+    return networks[place.toInt()];
+  });
 }
 
 SharedModel taughtOf(const QJsonValue& json) {

@@ -11,7 +11,18 @@ SharedModel::SharedModel() {
 
 bool SharedModel::empty() const { return model_->classes.empty(); }
 
-SharedModel::SharedModel(Model model) : model_(std::make_shared<const Model>(std::move(model))) {}
+SharedModel::SharedModel(Model model, Missing missing)
+    : model_(std::make_shared<const Model>(std::move(model))), missing_(std::move(missing)) {}
+
+bool SharedModel::sharesNetworkWith(const SharedModel& other) const {
+  const auto nameOf = [](const TrainedDetector& detector) { return detector.network->fingerprint(); };
+  const std::vector<TrainedDetector> own = model_->trainedDetectors();
+  return std::ranges::find_first_of(own, other->trainedDetectors(), {}, nameOf, nameOf) != own.end();
+}
+
+bool SharedModel::leavesOut(const SharedModel& other) const {
+  return !empty() && !other.empty() && !sharesDetectors(model_->preset, other->preset);
+}
 
 std::vector<std::string> SharedModel::labels() const {
   std::vector<std::string> labels;
@@ -26,10 +37,15 @@ SharedModel SharedModel::renamed(const std::string& from, const std::string& to)
     return *this;
   }
   Model changed = *model_;
-  if (auto entry = changed.classes.extract(from); !to.empty()) {
-    changed.classes[to] = std::move(entry.mapped());
-  }
-  return SharedModel(std::move(changed));
+  Missing missing = missing_;
+  const auto rename = [&](auto& byLabel) {
+    if (auto entry = byLabel.extract(from); entry && !to.empty()) {
+      byLabel[to] = std::move(entry.mapped());
+    }
+  };
+  rename(changed.classes);
+  rename(missing);
+  return SharedModel(std::move(changed), std::move(missing));
 }
 
 SharedModel SharedModel::with(std::span<const SharedModel> others) const {
@@ -43,7 +59,7 @@ SharedModel SharedModel::with(std::span<const SharedModel> others) const {
 }
 
 bool SharedModel::operator==(const SharedModel& other) const {
-  return model_ == other.model_ || *model_ == *other.model_;
+  return (model_ == other.model_ || *model_ == *other.model_) && missing_ == other.missing_;
 }
 
 SharedModel pooled(std::span<const SharedModel> parts) {

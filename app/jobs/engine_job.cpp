@@ -95,7 +95,8 @@ void EngineJob::post(Document& document, const Request& request) {
 }
 
 void EngineJob::lookAhead(const Snapshot& next) {
-  if (next.image == ahead_.image || next.image == current_.image || Tiling(next.image->size()).count() > 1) {
+  const bool isAhead = next.image == ahead_.image && (!ahead_.pipeline || ahead_.pipeline->isOpenOn(next));
+  if (isAhead || next.image == current_.image || Tiling(next.image->size()).count() > 1) {
     return;
   }
   ahead_ = {next.image, nullptr};

@@ -61,7 +61,26 @@ void FolderJob::forgetImages() {
   noted_.clear();
   stale_.clear();
   base_ = {};
+  trained_ = {};
   isBaseChosen_ = false;
+}
+
+void FolderJob::setBase(SavedModel model) {
+  base_ = std::move(model);
+  isBaseChosen_ = true;
+  Q_EMIT baseChosen();
+}
+
+void FolderJob::setTrained(const SavedModel& model) {
+  if (std::exchange(trained_, model) != model) {
+    Q_EMIT trainedChanged();
+  }
+}
+
+void FolderJob::renameInBase(const std::string& from, const std::string& to) {
+  base_.learned = base_.learned.renamed(from, to);
+  isBaseChosen_ |= !base_.learned.empty();
+  Q_EMIT classRenamed(from, to);
 }
 
 void FolderJob::reread(int index) {
@@ -123,6 +142,13 @@ void FolderJob::take(int first, const std::vector<FolderEntry>& entries) {
     }
   }
   Q_EMIT entriesChanged(first, first + countOf(entries) - 1);
+}
+
+void FolderJob::forgetUncertainties() {
+  for (FolderEntry& entry : entries_) {
+    entry.summary = entry.summary.state == WorkState::Untouched ? Summary() : entry.summary;
+  }
+  Q_EMIT entriesChanged(0, countOf(entries_) - 1);
 }
 
 void FolderJob::note(int index, FolderEntry entry) {

@@ -32,25 +32,31 @@ class FolderJob : public QObject {
   // From the open document, which is newer than its file.
   void note(int index, FolderEntry entry);
 
+  // Those of the untouched images, since the model has changed.
+  void forgetUncertainties();
+
   // It holds for images outside a folder too.
-  void setBase(SavedModel model) {
-    base_ = std::move(model);
-    isBaseChosen_ = true;
-  }
+  void setBase(SavedModel model);
+  [[nodiscard]] const SharedModel& base() const { return base_.learned; }
+  // It takes the base's place, for the classes that it has.
+  void setTrained(const SavedModel& model);
+  [[nodiscard]] const SavedModel& trained() const { return trained_; }
   void setClasses(std::vector<EdgeClass> classes) { base_.classes = std::move(classes); }
-  void renameInBase(const std::string& from, const std::string& to) {
-    base_.learned = base_.learned.renamed(from, to);
-    isBaseChosen_ |= !base_.learned.empty();
-  }
+  void renameInBase(const std::string& from, const std::string& to);
   // Empty while the base is the one in the folder, if any.
   [[nodiscard]] std::optional<SavedModel> chosenBase() const {
     return isBaseChosen_ ? std::optional(base_) : std::nullopt;
   }
   // The base, and what all the images but that one have taught.
-  [[nodiscard]] SavedModel modelFor(int index) const { return modelFrom(base_, entries_, index); }
+  [[nodiscard]] SavedModel modelFor(int index) const {
+    return modelFrom(withTrained(base_, trained_), entries_, index);
+  }
 
  Q_SIGNALS:
   void listed();
+  void baseChosen();
+  void classRenamed(const std::string& from, const std::string& to);
+  void trainedChanged();
   void entriesChanged(int first, int last);
   void scanned();
   void caughtUp();  // All the entries are read, after a scan or after rereading.
@@ -69,6 +75,7 @@ class FolderJob : public QObject {
   QSet<int> noted_;  // Since the scan began.
   QSet<int> stale_;  // Being read again.
   SavedModel base_;
+  SavedModel trained_;
   bool isBaseChosen_ = false;
   bool isScanning_ = false;
   Mailbox rereader_;

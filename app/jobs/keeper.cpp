@@ -3,6 +3,7 @@
 #include <QElapsedTimer>
 
 #include "app/formats/annotation_file.h"
+#include "app/formats/model_store.h"
 
 namespace limn {
 namespace {
@@ -10,13 +11,6 @@ namespace {
 constexpr int kDelayMilliseconds = 400;  // Time for the engine to answer, so that one save holds both.
 
 constexpr int kRestPerSave = 8;  // A huge file is not to be written all the time.
-
-Frozen withoutProposals(Frozen frozen) {
-  for (auto& [slice, sheet] : frozen.sheets) {
-    sheet.proposals = {};
-  }
-  return frozen;
-}
 
 }  // namespace
 
@@ -87,12 +81,15 @@ void Keeper::writeRecovery() {
   if (recoveryIsBehind_) {
     return;
   }
-  recoveries_.add([path = vault_.recoveryPath(),
-                   frozen = withoutProposals(document_.state())] { overwriteAnnotation(path, frozen.annotation()); },
-                  [this](const QString& error) {
-                    backupProblem_ = failure_.isEmpty() ? error : QString();
-                    catchUp();
-                  });
+  recoveries_.add(
+      [path = vault_.recoveryPath(), frozen = document_.state().withoutProposals()] {
+        overwriteAnnotation(path, frozen.annotation());
+        ModelStore::own().keep(frozen.head.setup.models());
+      },
+      [this](const QString& error) {
+        backupProblem_ = failure_.isEmpty() ? error : QString();
+        catchUp();
+      });
 }
 
 void Keeper::catchUp() {

@@ -3,6 +3,7 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
 #include "app/formats/files.h"
+#include "app/formats/model_store.h"
 
 namespace limn {
 
@@ -32,9 +33,9 @@ SavedFile::Outcome SavedFile::save(const Annotation& annotation, bool holdsOwnWo
     }
     keepOutsideVersion();
   }
-  const auto note = [&outcome](const auto& writeToVault) {
+  const auto note = [&outcome](const auto& write) {
     try {
-      writeToVault();
+      write();
     } catch (const FileError& error) {
       outcome.backupProblem = error.what();
     }
@@ -42,6 +43,7 @@ SavedFile::Outcome SavedFile::save(const Annotation& annotation, bool holdsOwnWo
   // A crash leaves the old file or the new one, and the recovery file continues either.
   digest_ = overwriteAnnotation(path_, annotation, [&](const QByteArray& next) {
     note([&] { vault_.setAncestors({digest_, next}); });
+    note([&] { ModelStore::beside(path_).keep(annotation.setup.models()); });
   });
   note([this] { tellImage(); });
   return outcome;

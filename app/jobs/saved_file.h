@@ -11,7 +11,7 @@ class SavedFile {
  public:
   struct Outcome {
     bool keptOutsideVersion = false;  // The file held one, which is now in the vault.
-    QString backupProblem{};          // The file was saved, but the vault could not be written.
+    QString backupProblem{};          // The file was saved, but the vault or the model beside it could not be written.
   };
 
   // `digest` is that of the file as it was opened. Without one, whatever is there counts as from outside. If

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "engine/core/curve_store.h"
@@ -13,6 +14,8 @@ struct Proposals {
   CurveStore curves{};
   bool areCurrent = false;         // They reflect the newest marks everywhere.
   std::vector<bool> freshTiles{};  // Until then, where they do. Empty for nowhere.
+  std::optional<double>
+      uncertainty{};  // One less the F-measure that the engine expects, if it saw all tiles in one run.
 
   [[nodiscard]] bool isFresh(int tile) const {
     return areCurrent || (tile < std::ssize(freshTiles) && freshTiles[tile]);

@@ -41,6 +41,9 @@ void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const st
   std::erase_if(open, [this](int tile) { return !zones_.mayBeOpenIn(cache_.tiling().cutOf(tile)); });
   for (auto& [label, inference] : inferences_) {
     inference.propagateOver(open, cache_, stop);
+    for (const int tile : open) {
+      inference.beliefsAbout(tile).addTo(expected_, threshold());
+    }
   }
   std::vector<std::vector<Curve>> ofTiles(open.size());
   inParallel(countOf(open), [&](int i) {
@@ -58,13 +61,15 @@ void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const st
     std::ranges::move(pieces, std::back_inserter(renewal.pieces));
   }
   renew(proposals, cache_.tiling(), std::move(renewal));
+  if ((renewed_ += countOf(tiles)) == cache_.tiling().count()) {
+    proposals.uncertainty = std::round(1000 * (1 - expected_.f())) / 1000;
+  }
 }
 
 std::vector<Curve> Proposer::piecesOf(int tile) const {
   std::vector<Curve> curves;
   for (const auto& [label, inference] : inferences_) {
-    for (Contour& contour :
-         inference.beliefsAbout(tile).contours(static_cast<float>(1 - snapshot_.settings.sensitivity), acceptedEnds_)) {
+    for (Contour& contour : inference.beliefsAbout(tile).contours(threshold(), acceptedEnds_)) {
       curves.push_back({.points = std::move(contour.points),
                         .probability = std::round(1000 * contour.probability) / 1000,
                         .label = label,

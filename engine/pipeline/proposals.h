@@ -20,6 +20,7 @@ class Proposer {
   void renewTiles(std::vector<int> tiles, Proposals& proposals, const std::stop_token& stop);
 
  private:
+  [[nodiscard]] float threshold() const { return static_cast<float>(1 - snapshot_.settings.sensitivity); }
   [[nodiscard]] std::vector<Curve> piecesOf(int tile) const;
 
   const Snapshot& snapshot_;
@@ -29,6 +30,8 @@ class Proposer {
   std::vector<Fingerprint> takenIds_;  // Ascending.
   Polyline acceptedEnds_;              // Of the curves accepted in bulk.
   double reach_ = 0;
+  int renewed_ = 0;  // Tiles.
+  ExpectedLengths expected_;
 };
 
 }  // namespace limn

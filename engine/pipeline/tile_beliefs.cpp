@@ -72,6 +72,18 @@ std::vector<TileBeliefs::Doubt> TileBeliefs::doubts() const {
   return doubts;
 }
 
+void TileBeliefs::addTo(ExpectedLengths& lengths, float threshold) const {
+  for (int link = 0; link < countOf(probabilities_); ++link) {
+    if (tile_.core.contains(pixelAt(candidates_.graph.pointsOf(link).front() * scale()) + tile_.window.tl())) {
+      const double length = candidates_.graph.links[link].length * scale();
+      const float probability = probabilities_[link];
+      lengths.proposed += probability >= threshold ? length : 0;
+      lengths.right += probability >= threshold ? probability * length : 0;
+      lengths.edges += probability * length;
+    }
+  }
+}
+
 cv::Mat1b TileBeliefs::pictureOf(std::span<const float> ofLinks) const {
   cv::Mat1b picture(candidates_.heights.size(), 0);
   for (int link = 0; link < countOf(ofLinks); ++link) {

@@ -12,6 +12,7 @@ namespace limn {
 class Driver {
  public:
   Driver() {
+    window.findChild<QAction*>("train")->setChecked(false);
     window.show();
     std::ignore = QTest::qWaitForWindowActive(&window);
   }

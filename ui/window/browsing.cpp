@@ -45,6 +45,7 @@ Browsing::Browsing(QWidget& window, Workbench& workbench, Filing& filing, Tasks&
       openImageAt(std::max(folder_.indexOf(QSettings().value("image").toString()), 0));
     }
   });
+  connect(&folder_, &FolderJob::trainedChanged, this, [this] { aheadPath_.clear(); });
   connect(&folder_, &FolderJob::caughtUp, this, [this] {
     if (current_ >= 0) {
       workbench_.document()->offer(model());
@@ -115,6 +116,7 @@ void Browsing::follow(Document& document) {
   current_ = wanted_ = folder_.indexOf(document.imagePath());
   if (current_ < 0) {
     folder_.close();
+    folder_.setTrained({});  // It was the last image's own.
     remember(document.imagePath());
   }
   QSettings().setValue("image", document.imagePath());
@@ -169,11 +171,11 @@ void Browsing::prepareNext() {
   }
   aheadPath_ = folder_.images()[next];
   ahead_ = nullptr;
-  scout_.post([this, path = aheadPath_, setup = workbench_.document()->setup()](const std::stop_token& stop) {
+  scout_.post([this, path = aheadPath_, model = folder_.modelFor(next)](const std::stop_token& stop) {
     const QDateTime time = QFileInfo(path).metadataChangeTime();
     const std::shared_ptr<const ImageFile> image = openImage(path);
     Annotation blank = blankAnnotation(*image);
-    blank.setup = {.classes = setup.classes, .settings = setup.settings, .model = setup.model};
+    blank.setup = withOffer(blank.setup, model, true);
     scout_.reply(stop, [this, time, image, snapshot = snapshotOf(blank, *image, 0)] {
       aheadTime_ = time;
       ahead_ = image->size.area() <= kLargestAhead ? image : nullptr;

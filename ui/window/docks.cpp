@@ -18,6 +18,7 @@
 #include "ui/panels/folder_panel.h"
 #include "ui/panels/measure_panel.h"
 #include "ui/panels/overview.h"
+#include "ui/panels/score_curve.h"
 
 namespace limn {
 namespace {
@@ -68,6 +69,10 @@ QWidget* folderPanel(const Desk& desk) {
   Browsing& browsing = desk.browsing;
   auto* panel = new FolderPanel(browsing.folder(), browsing.list(),
                                 actionsNamed(desk, {"previous", "next", "apply", "export-all"}));
+  auto* curve = new ScoreCurve(desk.training.job());
+  panel->layout()->addWidget(curve);
+  curve->hide();
+  QObject::connect(curve, &ScoreCurve::hasScoresChanged, curve, &QWidget::setVisible);
   QObject::connect(&browsing, &Browsing::currentChanged, panel, &FolderPanel::setCurrent);
   QObject::connect(panel, &FolderPanel::chosen, &browsing, &Browsing::open);
   QObject::connect(panel, &FolderPanel::uncertaintiesWanted, &browsing, [&desk] {

@@ -84,7 +84,7 @@ void addImagesMenu(Menu menu, const Desk& desk) {
   menu.separate();
   menu.add({"update",
             Desk::tr("&Update to Newest Model"),
-            {Desk::tr("Ctrl+Shift+U")},
+            {Desk::tr("Shift+U"), Desk::tr("Ctrl+Shift+U")},
             Desk::tr("Use here what the other images and slices have taught since")},
            [&desk] { desk.models.updateImage(); });
   menu.add({"load-model", Desk::tr("&Load Model…"), {Desk::tr("Ctrl+Shift+L")}}, [&desk] { desk.models.askToLoad(); });
@@ -93,6 +93,16 @@ void addImagesMenu(Menu menu, const Desk& desk) {
             {Desk::tr("Ctrl+Shift+W")},
             Desk::tr("Write what was learned, for other images and for limn detect")},
            [&desk] { desk.models.askToSave(); });
+  menu.separate();
+  menu.addToggle({.name = "train",
+                  .text = Desk::tr("&Train in the Background"),
+                  .keys = {Desk::tr("Ctrl+Shift+T")},
+                  .hint = Desk::tr("Train the network on what is finished, with time that nothing else needs"),
+                  .needsDocument = false},
+                 [&desk](bool on) { desk.training.setOn(on); })
+      ->setChecked(desk.training.isOn());
+  menu.addToggle({"pause-training", Desk::tr("Pause Trainin&g"), {Desk::tr("Ctrl+Shift+P")}},
+                 [&desk](bool on) { desk.training.setPaused(on); });
 }
 
 }  // namespace limn

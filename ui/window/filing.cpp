@@ -9,6 +9,7 @@
 #include "app/formats/annotation_file.h"
 #include "app/formats/answers.h"
 #include "app/formats/files.h"
+#include "app/formats/json.h"
 #include "app/images/image_file.h"
 #include "ui/panels/dialogs.h"
 
@@ -212,10 +213,12 @@ void Filing::reportFailedSave() {
 void Filing::reportFailedBackup(const QString& reason) {
   Q_EMIT announced(tr("No backup: %1").arg(reason));
   if (!std::exchange(hasToldOfBackups_, true)) {
-    showProblem(&window_,
-                tr("Limn could not write a backup in its own folder. It goes on saving your work, but File > Revert "
-                   "may lack versions, and a crash could cost your last edits."),
-                reason);
+    showProblem(
+        &window_,
+        tr("Limn could not write a backup in its own folder, or a trained model. It goes on saving your work, but File "
+           "> Revert "
+           "may lack versions, a crash could cost your last edits, and the model may have to be trained again."),
+        reason);
   }
 }
 
@@ -235,8 +238,9 @@ void Filing::askToRevert() {
 
 void Filing::revertTo(const QString& path) {
   workbench_.document()->applyLarge(
-      [path](const Document& document) {
-        Annotation version = readAnnotation(path);
+      [path, home = keeper_->path()](const Document& document) {
+        // Its models are beside the file that it is a copy of.
+        Annotation version = naming(path, [&] { return annotationIn(JsonFile(path), home); });
         version.imageChecksum = {};  // The user has chosen it, even if the image has changed since.
         return limn::revertTo(document, fittedTo(*document.file(), std::move(version), path));
       },

@@ -13,6 +13,7 @@
 #include "ui/window/docks.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/theme.h"
+#include "ui/window/training_status.h"
 #include "ui/window/welcome.h"
 
 namespace limn {
@@ -38,12 +39,14 @@ MainWindow::MainWindow()
       filing_(*this, workbench_),
       browsing_(*this, workbench_, filing_, tasks_),
       models_(*this, workbench_, browsing_, tasks_),
+      training_(trainer_, workbench_, filing_, browsing_, models_, tasks_),
       exchanging_(*this, workbench_, filing_, browsing_, tasks_),
       tour_(workbench_, *canvas_),
       tools_(
           workbench_.maps(), std::bind_front(&Workbench::checkArea, &workbench_),
           [this](double pixels) { askForScale(desk_, pixels); }, [this] { return workbench_.isPaused(); }),
-      desk_{*this, *canvas_, workbench_, filing_, browsing_, models_, exchanging_, tour_, tools_, histories_} {
+      desk_{*this,     *canvas_,    workbench_, filing_, browsing_, models_,
+            training_, exchanging_, tour_,      tools_,  histories_} {
   setTheme(rememberedTheme());
   setWindowIcon(themedIcon("limn"));
   setAcceptDrops(true);
@@ -70,6 +73,7 @@ MainWindow::MainWindow()
   connect(&filing_, &Filing::announced, status, &StatusBar::announce);
   connect(&browsing_, &Browsing::announced, status, &StatusBar::announce);
   connect(&models_, &Models::announced, status, &StatusBar::announce);
+  connect(&training_, &BackgroundTraining::announced, status, &StatusBar::announce);
   connect(&exchanging_, &Exchanging::announced, status, &StatusBar::announce);
   connect(&tasks_, &Tasks::failed, this, [this](const QString& failure, const QString& reason) {
     closesAfterTasks_ = false;
@@ -97,6 +101,7 @@ MainWindow::MainWindow()
   addHelpMenu(menu(tr("&Help")), desk_);
   addToolBars(*this, desk_);
   status->followTools(*findChild<QAction*>("edge")->actionGroup());
+  status->insertPermanentWidget(1, new TrainingStatus(training_, models_, *this));
   status->setFormMenu(findChild<QMenu*>("forms"));
   makeButtonsReachable(*this);
   restoreGeometry(QSettings().value("geometry").toByteArray());

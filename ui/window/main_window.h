@@ -21,7 +21,10 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] Document* document() const { return workbench_.document(); }
   [[nodiscard]] Canvas& canvas() const { return *canvas_; }
   [[nodiscard]] bool isComputing() const { return workbench_.isBusy(); }
-  [[nodiscard]] bool isFiling() const { return filing_.isBusy() || tasks_.isBusy() || browsing_.folder().isBusy(); }
+  [[nodiscard]] bool isFiling() const {
+    return filing_.isBusy() || tasks_.isBusy() || browsing_.folder().isBusy() || trainer_.isOpening();
+  }
+  [[nodiscard]] BackgroundTraining& training() { return training_; }
   [[nodiscard]] bool isViewAnswered() const { return workbench_.isViewAnswered(); }
 
  protected:
@@ -36,11 +39,13 @@ class MainWindow : public QMainWindow {
   Canvas* canvas_;
   QStackedWidget* pages_;
   QUndoGroup histories_;
+  TrainingJob trainer_;  // It goes last, so that nothing waits for its thread, which gets only idle time.
   Workbench workbench_;
   Tasks tasks_;
   Filing filing_;
   Browsing browsing_;
   Models models_;
+  BackgroundTraining training_;
   Exchanging exchanging_;
   Tour tour_;
   Toolbox tools_;

@@ -4,6 +4,7 @@
 #include <QUndoGroup>
 
 #include "ui/tools/toolbox.h"
+#include "ui/window/background_training.h"
 #include "ui/window/exchanging.h"
 #include "ui/window/menu.h"
 #include "ui/window/models.h"
@@ -22,6 +23,7 @@ struct Desk {
   Filing& filing;
   Browsing& browsing;
   Models& models;
+  BackgroundTraining& training;
   Exchanging& exchanging;
   Tour& tour;
   Toolbox& tools;

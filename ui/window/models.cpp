@@ -8,32 +8,66 @@
 
 namespace limn {
 
+Models::Models(QWidget& window, Workbench& workbench, Browsing& browsing, Tasks& tasks)
+    : window_(window), workbench_(workbench), browsing_(browsing), tasks_(tasks) {
+  connect(&workbench, &Workbench::formsChanged, this, &Models::checkModels);
+  const auto checkFolder = [this] {
+    folderWarnings_ = notesOnPresets(browsing_.folder().modelFor(-1), browsing_.folder().entries());
+    checkModels();
+  };
+  connect(&browsing.folder(), &FolderJob::caughtUp, this, checkFolder);
+  connect(&browsing.folder(), &FolderJob::baseChosen, this, checkFolder);
+  connect(&browsing, &Browsing::currentChanged, this, checkFolder);
+}
+
+void Models::checkModels() {
+  const Document* document = workbench_.document();
+  if (document == nullptr) {
+    return;
+  }
+  const QStringList notes = notesOnModels(document->state().outline()) + folderWarnings_;
+  if (std::exchange(warnings_, notes) != notes) {
+    Q_EMIT announced(notes.join(' '));
+    Q_EMIT warningsChanged();
+  }
+}
+
 SavedModel Models::whole() const {
   if (browsing_.current() >= 0) {
     return browsing_.folder().modelFor(-1);
   }
-  return modelOf(workbench_.document()->state().outline());
+  return withTrained(modelOf(workbench_.document()->state().outline()), browsing_.folder().trained());
 }
 
-void Models::startFrom(const QString& text, const SavedModel& model) {
-  workbench_.document()->applyLarge(
-      [text, model](const Document& document) { return limn::startFrom(document, text, model); }, 0,
-      [this](bool changed, const QString& error) {
-        if (!error.isEmpty()) {
-          showProblem(&window_, tr("The model could not be used."), error);
-        } else if (!workbench_.document()->isReadOnly()) {
-          Q_EMIT announced(changed ? tr("The image now starts from the newest model. Your own curves stay as they are.")
-                                   : tr("The image has the newest model already."));
-        }
-      });
+SavedModel Models::newest() const {
+  SavedModel model = browsing_.model();
+  // Then nothing takes the place of what the image started from, but for the classes that have been trained.
+  if (model.learned.empty() || (browsing_.current() < 0 && browsing_.folder().base().empty())) {
+    model.learned = workbench_.document()->setup().model;
+    return withTrained(model, browsing_.folder().trained());
+  }
+  return model;
+}
+
+void Models::change(const Document::MakeEdit& make) {
+  workbench_.document()->applyLarge(make, 0, [this](bool changed, const QString& error) {
+    if (!error.isEmpty()) {
+      showProblem(&window_, tr("The model could not be used."), error);
+    } else if (!workbench_.document()->isReadOnly()) {
+      Q_EMIT announced(changed ? tr("The image now starts from the newest model. Your own curves stay as they are.")
+                               : tr("The image has the newest model already."));
+    }
+  });
 }
 
 void Models::updateImage() {
-  SavedModel newest = browsing_.model();
-  if (newest.learned.empty()) {
-    newest.learned = workbench_.document()->setup().model;
-  }
-  startFrom(tr("Update Model"), newest);
+  change([model = newest()](const Document& document) {
+    Edit edit = startFrom(document, tr("Update Model"), model);
+    std::vector<int> others = document.markedSlices();
+    std::erase(others, document.slice());
+    edit.setup->keepModels(document.setup(), others);
+    return edit;
+  });
 }
 
 void Models::applyToAll() {
@@ -93,7 +127,9 @@ void Models::askToLoad() {
                }
                return [this, loaded] {
                  browsing_.folder().setBase(loaded);
-                 startFrom(tr("Load Model"), browsing_.model());
+                 change([model = browsing_.model()](const Document& document) {
+                   return startFrom(document, tr("Load Model"), model);
+                 });
                };
              });
 }

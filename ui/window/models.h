@@ -9,11 +9,14 @@ class Models : public QObject {
   Q_OBJECT
 
  public:
-  Models(QWidget& window, Workbench& workbench, Browsing& browsing, Tasks& tasks)
-      : window_(window), workbench_(workbench), browsing_(browsing), tasks_(tasks) {}
+  Models(QWidget& window, Workbench& workbench, Browsing& browsing, Tasks& tasks);
 
   // All that the folder, or else the open image, started from and has added.
   [[nodiscard]] SavedModel whole() const;
+  // What the open image would start from now.
+  [[nodiscard]] SavedModel newest() const;
+  // What the open image's model lacks, and why.
+  [[nodiscard]] const QStringList& warnings() const { return warnings_; }
   void updateImage();
   void applyToAll();
   void askToLoad();
@@ -23,14 +26,18 @@ class Models : public QObject {
 
  Q_SIGNALS:
   void announced(const QString& message);
+  void warningsChanged();
 
  private:
-  void startFrom(const QString& text, const SavedModel& model);
+  void checkModels();
+  void change(const Document::MakeEdit& make);
 
   QWidget& window_;
   Workbench& workbench_;
   Browsing& browsing_;
   Tasks& tasks_;
+  QStringList folderWarnings_;
+  QStringList warnings_;
 };
 
 }  // namespace limn

@@ -22,12 +22,14 @@ Workbench::Workbench(Canvas& canvas) : canvas_(canvas) {
   // The engine is then free by the time that the stroke ends.
   connect(&canvas, &Canvas::toolPressed, this, [this] {
     isDrawing_ = true;
+    Q_EMIT drawingChanged();
     if (isBusy()) {
       rest();
     }
   });
   connect(&canvas, &Canvas::toolReleased, this, [this] {
     isDrawing_ = false;
+    Q_EMIT drawingChanged();
     if (isResting_) {
       viewTimer_.start();
     }

@@ -62,6 +62,7 @@ class Workbench : public QObject {
  Q_SIGNALS:
   void documentChanged(limn::Document& document);
   void busyChanged();
+  void drawingChanged();
   void learned(const std::shared_ptr<const limn::Explanation>& explanation);
   void formsChanged(const limn::ClassForms& forms);
   void compared(const std::shared_ptr<const limn::Differences>& differences);

@@ -1,0 +1,168 @@
+#include "ui/window/background_training.h"
+
+#include <QSettings>
+
+#include "app/document/areas.h"
+#include "engine/core/numbers.h"
+#include "engine/learning/model.h"
+
+namespace limn {
+namespace {
+
+constexpr const char* kSetting = "trainInBackground";
+
+bool hasFinishedWork(const Document& document) {
+  return std::ranges::count(document.setup().areas, AreaKind::Checked, &Area::kind) > 0;
+}
+
+}  // namespace
+
+BackgroundTraining::BackgroundTraining(TrainingJob& job, Workbench& workbench, const Filing& filing, Browsing& browsing,
+                                       const Models& models, const Tasks& tasks)
+    : job_(job),
+      workbench_(workbench),
+      browsing_(browsing),
+      models_(models),
+      isOn_(QSettings().value(kSetting, true).toBool()),
+      // The model to beat holds what the newest marks teach, and a batch may be changing the annotations.
+      starting_([this, &tasks] {
+        return job_.isOpening() || !workbench_.isViewAnswered() || browsing_.folder().isBusy() || tasks.isBusy();
+      }),
+      offering_([this, &filing] {
+        return workbench_.isDrawing() || workbench_.document()->isEditing() || filing.isLeaving();
+      }) {
+  const FolderJob* folder = &browsing.folder();
+  connect(folder, &FolderJob::listed, this, &BackgroundTraining::turnToSubject);
+  connect(folder, &FolderJob::baseChosen, this, &BackgroundTraining::turnToSubject);
+  connect(folder, &FolderJob::caughtUp, this, &BackgroundTraining::noteNewWork);
+  connect(folder, &FolderJob::classRenamed, this, [this](const std::string& from, const std::string& to) {
+    job_.renameClass(from, to);
+    takeRecord();
+  });
+  connect(&workbench, &Workbench::documentChanged, this, [this](Document& document) {
+    turnToSubject();
+    connect(&document, &Document::edited, this, [this, &document] {
+      if (hasFinishedWork(document)) {
+        noteNewWork();
+      }
+    });
+  });
+  connect(&workbench, &Workbench::drawingChanged, this, &BackgroundTraining::yield);
+  connect(&workbench, &Workbench::busyChanged, this, [this] {
+    yield();
+    // Later, since the workbench may be in the middle of a change.
+    QMetaObject::invokeMethod(this, &BackgroundTraining::offer, Qt::QueuedConnection);
+  });
+  connect(&job, &TrainingJob::opened, this, &BackgroundTraining::takeRecord);
+  connect(&job, &TrainingJob::trained, this, [this](bool isBetter) {
+    takeRecord();
+    if (isBetter) {
+      browsing_.folder().forgetUncertainties();
+      Q_EMIT announced(tr("Limn has trained a better model. Whatever has no marks gets it by itself."));
+    }
+  });
+  connect(&job, &TrainingJob::finished, this, [this] {
+    if (isDue_) {
+      noteNewWork();
+    }
+  });
+  connect(&job, &TrainingJob::progressed, this, &BackgroundTraining::changed);
+  connect(&job, &TrainingJob::troubled, this, &BackgroundTraining::announced);
+}
+
+BackgroundTraining::~BackgroundTraining() {
+  job_.disconnect(this);
+  job_.cancel();
+}
+
+void BackgroundTraining::setOn(bool on) {
+  if (std::exchange(isOn_, on) != on) {
+    QSettings().setValue(kSetting, on);
+    job_.cancel();
+    noteNewWork();
+  }
+}
+
+void BackgroundTraining::setPaused(bool paused) {
+  isPaused_ = paused;
+  yield();
+  Q_EMIT changed();
+}
+
+void BackgroundTraining::yield() { job_.setHeld(isPaused_ || workbench_.isDrawing() || !workbench_.isViewAnswered()); }
+
+const Document* BackgroundTraining::ownDocument() const {
+  return browsing_.folder().path().isEmpty() || browsing_.current() >= 0 ? workbench_.document() : nullptr;
+}
+
+void BackgroundTraining::turnToSubject() {
+  const FolderJob& folder = browsing_.folder();
+  if (!folder.path().isEmpty() || workbench_.document() != nullptr) {
+    job_.open(folder.path().isEmpty() ? workbench_.document()->imagePath() : folder.path(), folder.base());
+    takeRecord();
+  }
+}
+
+void BackgroundTraining::takeRecord() {
+  browsing_.folder().setTrained(job_.record().model);
+  noteNewWork();
+  offer();
+}
+
+// What is under way goes on to its end, however fast the user finishes more.
+void BackgroundTraining::noteNewWork() {
+  isDue_ = isOn_;
+  starting_.await(isDue_ && !job_.isBusy() ? [this] { start(); } : std::function<void()>());
+}
+
+void BackgroundTraining::start() {
+  isDue_ = false;
+  const FolderJob& folder = browsing_.folder();
+  const Document* document = ownDocument();
+  if (document == nullptr) {
+    return;
+  }
+  QStringList images;
+  for (int index = 0; index < folder.images().size(); ++index) {
+    if (folder.entry(index).summary.state != WorkState::Untouched) {
+      images << folder.images()[index];
+    }
+  }
+  // A single image that is done leaves nothing for a model to do.
+  const bool isOfUse = browsing_.current() >= 0
+                           ? !images.isEmpty()
+                           : hasFinishedWork(*document) && (document->sliceCount() > 1 || !isDone(*document));
+  if (const SharedModel inUse = isOfUse ? models_.whole().learned : SharedModel();
+      isOfUse && inUse->preset != Preset::Paper) {
+    job_.post({.images = images, .open = document->state(), .inUse = inUse});
+  }
+}
+
+bool BackgroundTraining::isBettered(const SharedModel& model) const {
+  const SharedModel& best = job_.record().model.learned;
+  return !best.empty() && !model.sharesNetworkWith(best);
+}
+
+bool BackgroundTraining::isBetterModelReady() const {
+  const Document* document = ownDocument();
+  return document != nullptr && document->hasMarks(document->slice()) && !isDone(*document) &&
+         isBettered(document->setup().modelOf(document->slice()));
+}
+
+void BackgroundTraining::offer() {
+  const auto isWanted = [this] {
+    const Document* document = ownDocument();
+    return document != nullptr && !workbench_.isPaused() && isBettered(document->setup().model) &&
+           countOf(document->markedSlices()) < document->sliceCount();
+  };
+  if (isWanted()) {
+    offering_.await([this, isWanted] {
+      if (isWanted()) {
+        workbench_.document()->offerBetter(models_.newest());
+      }
+    });
+  }
+  Q_EMIT changed();
+}
+
+}  // namespace limn

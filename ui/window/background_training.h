@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/jobs/training_job.h"
+#include "ui/window/models.h"
+
+namespace limn {
+
+// Keeps the network in training on the open folder or image, and hands each better model to what has no marks.
+class BackgroundTraining : public QObject {
+  Q_OBJECT
+
+ public:
+  BackgroundTraining(TrainingJob& job, Workbench& workbench, const Filing& filing, Browsing& browsing,
+                     const Models& models, const Tasks& tasks);
+  ~BackgroundTraining() override;
+
+  [[nodiscard]] TrainingJob& job() const { return job_; }
+  // Whether it is training, or has yet to look at the newest work.
+  [[nodiscard]] bool isBusy() const { return job_.isBusy() || isDue_; }
+
+  // It is remembered. A model that is already trained stays in use.
+  [[nodiscard]] bool isOn() const { return isOn_; }
+  void setOn(bool on);
+  [[nodiscard]] bool isPaused() const { return isPaused_; }
+  void setPaused(bool paused);
+
+  // Whether the image or slice on show is unfinished, and keeps a model that has been bettered.
+  [[nodiscard]] bool isBetterModelReady() const;
+
+ Q_SIGNALS:
+  void changed();
+  void announced(const QString& message);
+
+ private:
+  // Null while a folder's first image is on its way.
+  [[nodiscard]] const Document* ownDocument() const;
+  [[nodiscard]] bool isBettered(const SharedModel& model) const;
+  void turnToSubject();
+  void takeRecord();
+  void noteNewWork();
+  void start();
+  void yield();
+  void offer();
+
+  TrainingJob& job_;
+  Workbench& workbench_;
+  Browsing& browsing_;
+  const Models& models_;
+  bool isOn_;
+  bool isPaused_ = false;
+  bool isDue_ = false;
+  Lull starting_;
+  Lull offering_;
+};
+
+}  // namespace limn
