@@ -3,6 +3,7 @@
 #include "app/formats/topology.h"
 #include "engine/core/numbers.h"
 #include "engine/planar/abutting.h"
+#include "engine/planar/doubles.h"
 
 namespace limn {
 namespace {
@@ -89,6 +90,20 @@ Curves wholeCurveAt(const Document& document, const CurvePtr& curve, Point point
   if (curve->isEdge()) {
     const Route route = routeAt(document, curve, point, true);
     parts = route.graph.partsOf(route.path);
+    // One that only repeats it has no edge in the graph, but must go wherever the whole goes.
+    std::vector<bool> hasEdge(route.graph.sources.size());
+    for (const Piece& edge : route.graph.edges) {
+      if (!edge.isFrame()) {
+        hasEdge[edge.source] = true;
+      }
+    }
+    const Piece whole{route.points()};
+    for (size_t source = 0; source < hasEdge.size() && !route.path.empty(); ++source) {
+      if (const CurvePtr& other = route.graph.sources[source];
+          !hasEdge[source] && apartFrom(other->points, {&whole, 1}, kSameLine).empty()) {
+        parts.push_back(other);
+      }
+    }
   }
   if (std::ranges::count(parts, curve) == 0) {
     parts.push_back(curve);

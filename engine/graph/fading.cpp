@@ -2,7 +2,6 @@
 
 #include "engine/core/numbers.h"
 #include "engine/core/plane.h"
-#include "engine/graph/gaps.h"
 #include "engine/planar/walking.h"
 
 namespace limn {
@@ -57,9 +56,9 @@ double blankLength(const Polyline& line, const cv::Mat3f& rgb) {
 
 void retractBlankEnds(std::span<Contour> lines, std::span<const Polyline> given, const cv::Mat3f& rgb) {
   const auto mustStay = [&](Point end) {
-    return isOnFrame(end, rgb.size()) || std::ranges::any_of(given, [end](const Polyline& line) {
-             return std::min(cv::norm(line.front() - end), cv::norm(line.back() - end)) < kFlank;
-           });
+    return std::ranges::any_of(given, [end](const Polyline& line) {
+      return std::min(cv::norm(line.front() - end), cv::norm(line.back() - end)) < kFlank;
+    });
   };
   for (Contour& contour : lines) {
     Polyline& line = contour.points;

@@ -5,8 +5,8 @@
 namespace limn {
 
 // Propagation would rather bridge a gap than leave an end loose. Where a line that is otherwise plain to see crosses
-// blank ground only to end on another, this takes its end back to where it fades. Ends on the frame, and those that go
-// on from a `given` line, stay.
+// blank ground only to end on another or on the frame, this takes its end back to where it fades. An end that goes on
+// from a `given` line stays.
 void retractBlankEnds(std::span<Contour> lines, std::span<const Polyline> given, const cv::Mat3f& rgb);
 
 }  // namespace limn

@@ -116,7 +116,11 @@ void spreadAround(Faces& all, const std::vector<Walk>& walks) {
   std::vector<const Walk*> ofFaces;
   std::vector<std::pair<const Walk*, int>> pending;
   for (const Walk& walk : walks) {
-    walk.area > 0 ? ofFaces.push_back(&walk) : pending.push_back({&walk, walk.face});
+    if (walk.area > 0) {
+      ofFaces.push_back(&walk);
+    } else {
+      pending.emplace_back(&walk, walk.face);
+    }
   }
   while (!pending.empty()) {
     const auto [walk, around] = pending.back();

@@ -130,8 +130,8 @@ void RegionNumbering::number(std::vector<Region>& regions, int slice) {
   std::vector<bool> isDecided(regions.size());
   for (size_t pin = 0; pin < pins_.size(); ++pin) {
     const bool isUnlinked = pins_[pin].kind == Pin::Kind::Unlinked;
-    if (const Region* region = regionAt(regions, pins_[pin].spot);
-        region != nullptr && (isUnlinked || linkedNumbers_.contains(pin))) {
+    const bool applies = pins_[pin].spot.slice == slice && (isUnlinked || linkedNumbers_.contains(pin));
+    if (const Region* region = applies ? regionAt(regions, pins_[pin].spot) : nullptr) {
       isDecided[region - regions.data()] = true;
       regions[region - regions.data()].number = isUnlinked ? 0 : linkedNumbers_[pin];
     }

@@ -15,7 +15,8 @@ constexpr double kSameRidge = 2;
 constexpr double kKnot = 2.5;  // Junctions nearer each other are one.
 constexpr double kLongestSpur = RidgeGraph::kLinkLength;
 constexpr double kBlur = 4;  // So far from a junction the other ridge still pulls at this one.
-constexpr double kLongestBridge = 24;
+constexpr int kMostBlurs = 3;
+constexpr double kLongestBridge = 36;
 constexpr double kLongestTip = 24;
 constexpr double kStraight = 0.9;  // The cosine of the widest turn at a crossing.
 constexpr double kSidestep = 1.5;
@@ -28,6 +29,20 @@ struct Arm {
   Point heading;
 };
 
+// Whether one line could run from one arm to the other. A gentle arc meets its chord at equal angles.
+bool areOneLine(const std::pair<Arm, Arm>& arms) {
+  const auto& [a, b] = arms;
+  const Point chord = b.start - a.start;
+  return -a.heading.dot(b.heading) > kStraight && chord.dot(b.heading) > 0 &&
+         std::abs(chord.cross(unit(b.heading - a.heading))) < kSidestep + 0.1 * cv::norm(chord);
+}
+
+void cutBack(Polyline& edge, const Arm& arm) {
+  const bool isAtStart = arm.arc.side == 0;
+  edge = shortened(edge, isAtStart ? arm.inset : 0, isAtStart ? 0 : arm.inset);
+  (isAtStart ? edge.front() : edge.back()) = arm.start;
+}
+
 class Untangler {
  public:
   Untangler(std::vector<Contour> contours, std::vector<Contour> doubtful, std::span<const Polyline> given, Form form,
@@ -39,10 +54,12 @@ class Untangler {
     std::ranges::copy_if(doubtful, std::back_inserter(contours_),
                          [](const Contour& tip) { return lengthOf(tip.points) < kLongestTip; });
     std::vector<Piece> fixed;
+    fixed.reserve(given.size() + 1);
     for (const Polyline& line : given) {
       fixed.push_back({line, countOf(fixed)});
     }
     std::vector<Piece> pieces;
+    pieces.reserve(contours_.size());
     for (Contour& contour : contours_) {
       pieces.push_back({std::move(contour.points), firstTraced_ + countOf(pieces)});
     }
@@ -136,62 +153,56 @@ class Untangler {
     renode(std::move(pieces));
   }
 
-  // The two other arms at the node that the arc leaves.
-  [[nodiscard]] std::vector<Arm> armsBeside(Arc bridge) const {
-    std::vector<Arm> arms;
-    for (const Arc arc : graph_.nodes[graph_.from(bridge)].arcs) {
-      if (arc != bridge) {
-        const Polyline line = graph_.pointsOf(arc);
-        const double inset = isTraced(arc) ? std::min(kBlur, lengthOf(line) / 3) : 0;
-        const Polyline rest = shortened(line, inset, 0);
-        arms.push_back({arc, inset, rest.front(), headingOf(rest)});
-      }
+  // The two other arms at the fork that the arc leaves, going round from it. So a line that crosses another has the
+  // same place among the arms at both ends of their bridge.
+  [[nodiscard]] std::array<Arm, 2> armsBeside(Arc bridge, double blur) const {
+    const std::vector<Arc>& arcs = graph_.nodes[graph_.from(bridge)].arcs;
+    const auto armAfter = [&](int turns) {
+      const Arc arc = arcs[(std::ranges::find(arcs, bridge) - arcs.begin() + turns) % 3];
+      const Polyline line = graph_.pointsOf(arc);
+      const double inset = isTraced(arc) ? std::min(blur, lengthOf(line) / 3) : 0;
+      const Polyline rest = shortened(line, inset, 0);
+      return Arm{arc, inset, rest.front(), headingOf(rest)};
+    };
+    return {armAfter(1), armAfter(2)};
+  }
+
+  // The lines that are to get a way of their own, if the branch is all that two straight ones share as they cross.
+  // A given bridge stays, as the way of the line that it is a part of.
+  [[nodiscard]] std::vector<std::pair<Arm, Arm>> linesAcross(const Path& bridge, double blur) const {
+    const std::array near = armsBeside(bridge.front(), blur);
+    const std::array far = armsBeside(bridge.back().reversed(), blur);
+    std::vector<std::pair<Arm, Arm>> lines{{near[0], far[0]}, {near[1], far[1]}};
+    const bool isGiven = !isTraced(bridge);
+    std::erase_if(
+        lines, [&](const auto& line) { return isGiven && !(isTraced(line.first.arc) && isTraced(line.second.arc)); });
+    if (countOf(lines) != (isGiven ? 1 : 2) || !std::ranges::all_of(lines, areOneLine)) {
+      lines.clear();
     }
-    return arms;
+    return lines;
   }
 
-  // Whether one line could run from one arm to the other. A gentle arc meets its chord at equal angles.
-  static bool areOneLine(const Arm& a, const Arm& b) {
-    const Point chord = b.start - a.start;
-    return -a.heading.dot(b.heading) > kStraight && chord.dot(b.heading) > 0 &&
-           std::abs(chord.cross(unit(b.heading - a.heading))) < kSidestep + 0.1 * cv::norm(chord);
-  }
-
-  // If the branch is all that two lines share as they cross, gives each its own way instead. Returns whether it did.
+  // Returns whether it could.
   bool uncross(const Path& bridge, std::vector<Piece>& pieces) const {
-    const std::vector<Arm> near = armsBeside(bridge.front());
-    const std::vector<Arm> far = armsBeside(bridge.back().reversed());
-    // Arcs are in the order of their angles, so the lines cross if each keeps its turn after the bridge.
-    const auto isNextAfter = [this](Arc first, Arc second) {
-      const std::vector<Arc>& arcs = graph_.nodes[graph_.from(first)].arcs;
-      return arcs[(std::ranges::find(arcs, first) - arcs.begin() + 1) % 3] == second;
+    std::vector<std::pair<Arm, Arm>> lines;
+    // Wide lines pull at each other from farther off. Walls of cells would by then all seem to cross.
+    for (int blurs = 1; blurs <= (form_ == Form::Lines ? kMostBlurs : 1) && lines.empty(); ++blurs) {
+      lines = linesAcross(bridge, blurs * kBlur);
+    }
+    const auto isGone = [&pieces](const auto& line) {
+      return pieces[line.first.arc.link].points.empty() || pieces[line.second.arc.link].points.empty();
     };
-    const int twist =
-        isNextAfter(bridge.front(), near[0].arc) == isNextAfter(bridge.back().reversed(), far[0].arc) ? 0 : 1;
-    const std::array lines{std::pair(near[0], far[twist]), std::pair(near[1], far[1 - twist])};
-    // A given bridge stays, as the way of the line that it is a part of.
-    const auto isFree = [&](const std::pair<Arm, Arm>& line) {
-      return isTraced(bridge) || (isTraced(line.first.arc) && isTraced(line.second.arc));
-    };
-    const auto isStraight = [&](const auto& line) { return !isFree(line) || areOneLine(line.first, line.second); };
-    const auto isGone = [&pieces](const Arm& arm) { return pieces[arm.arc.link].points.empty(); };
-    if (!std::ranges::all_of(lines, isStraight) || std::ranges::count_if(lines, isFree) != (isTraced(bridge) ? 2 : 1) ||
-        std::ranges::any_of(near, isGone) || std::ranges::any_of(far, isGone)) {
+    if (lines.empty() || std::ranges::any_of(lines, isGone)) {
       return false;
     }
     for (const Arc arc : isTraced(bridge) ? std::span(bridge) : std::span<const Arc>()) {
       pieces[arc.link].points.clear();
     }
     for (const auto& [a, b] : lines) {
-      if (isFree({a, b})) {
-        for (const Arm& arm : {a, b}) {
-          Polyline& points = pieces[arm.arc.link].points;
-          points = shortened(points, arm.arc.side == 0 ? arm.inset : 0, arm.arc.side == 0 ? 0 : arm.inset);
-          (arm.arc.side == 0 ? points.front() : points.back()) = arm.start;
-        }
-        const Arc kin = isTraced(a.arc) ? a.arc : isTraced(b.arc) ? b.arc : bridge.front();
-        pieces.push_back({{a.start, b.start}, graph_.edges[kin.link].source});
-      }
+      cutBack(pieces[a.arc.link].points, a);
+      cutBack(pieces[b.arc.link].points, b);
+      const Arc kin = isTraced(a.arc) ? a.arc : isTraced(b.arc) ? b.arc : bridge.front();
+      pieces.push_back({{a.start, b.start}, graph_.edges[kin.link].source});
     }
     return true;
   }

@@ -118,6 +118,13 @@ TEST_F(Mending, AStrokeAddsOnlyWhatIsNewAndJoinsWhatItSeemsToTouch) {
   EXPECT_FALSE(document->apply(drawStroke(*document, {.points = {{30, 49}, {100, 51}}, .exact = true}, 7)));
 }
 
+TEST_F(Mending, AStrokeOverACurveIsPartOfIt) {
+  draw({{{20, 50}, {150, 50}}}, Form::Lines);
+  document->apply(drawStroke(*document, {.points = {{60, 50.5}, {100, 49.6}, {120, 50}}}, kRadius));
+  EXPECT_THAT(wholeCurves(), SizeIs(1));
+  EXPECT_THAT(wholeCurveAt(*document, document->nearest({25, 50}, 1, &Curve::isEdge), {25, 50}), SizeIs(2));
+}
+
 TEST_F(Mending, WhilePausedAStrokeActsAtItsOwnPlace) {
   propose(grid);
   document->apply(drawStroke(*document, {.kind = MarkKind::NotEdge, .points = {{80, 111}, {100, 109}}}, kRadius, true));

@@ -190,6 +190,24 @@ TEST(PlanarGraph, ALineEndsWhereItFadesAndKeepsItsTipBeyondACrossing) {
   EXPECT_EQ(Pipeline().run(snapshot).proposals.curves.size(), 0);
 }
 
+TEST(PlanarGraph, ACrossingIsOneNodeAtAnyWidthFromTwentyFiveDegreesUp) {
+  for (const double degrees : {25, 40, 60, 90}) {
+    for (const double width : {0.8, 2.5}) {
+      const auto across = [](double angle) {
+        const Point half = 95 * Point(std::cos(angle * CV_PI / 180), std::sin(angle * CV_PI / 180));
+        return Polyline{Point(150, 110) - half, Point(150, 110) + half};
+      };
+      Drawing drawing(DrawnNetwork::kSize);
+      drawing.line(across(7), -45, width).line(across(7 + degrees), -45, width);
+      Snapshot snapshot = drawing.noise(3).snapshot({strokeAlong(across(7), 5, 40)});
+      snapshot.forms[kDefaultLabel] = Form::Lines;
+      const CurveGraph graph = graphOf(shared(Pipeline().run(snapshot).curves()), {DrawnNetwork::kSize});
+      EXPECT_EQ(countsOf(graph), (Tally{4, 0, 1, 0})) << degrees << ' ' << width;
+      EXPECT_THAT(graph.paths, SizeIs(2));
+    }
+  }
+}
+
 TEST(Regions, AreCutByTheFrameAndByExcludedAreas) {
   const CurveGraph graph = graphAlong({{{100, 1.2}, {100, 219}}, outlineOf({20, 20, 30, 30}), {{100, 100}, {230, 100}}},
                                       Form::Cells, {{AreaKind::Excluded, outlineOf({200, -5, 200, 300})}});

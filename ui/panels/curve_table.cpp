@@ -1,6 +1,7 @@
 #include "ui/panels/curve_table.h"
 
 #include <QLocale>
+#include <numeric>
 
 namespace limn {
 namespace {
@@ -39,31 +40,18 @@ QString pixelText(const Calibration& pixel) {
   return (width == height ? width : width + " × " + height) + ' ' + QString::fromStdString(pixel.unit);
 }
 
-void CurveTable::setMeasurements(std::shared_ptr<const Measurements> measurements) {
-  beginResetModel();
-  measurements_ = std::move(measurements);
-  rows_.clear();
-  for (const Measurements::Row& row : measurements_->rows) {
-    rows_.push_back(&row);
-  }
-  std::ranges::stable_sort(rows_, [this](const Measurements::Row* a, const Measurements::Row* b) {
-    if (sortOrder_ == Qt::DescendingOrder) {
-      std::swap(a, b);
-    }
-    return sortColumn_ == Class ? a->curve->label < b->curve->label
-                                : numberIn(*a, sortColumn_) < numberIn(*b, sortColumn_);
-  });
-  endResetModel();
+std::vector<const Measurements::Row*> CurveTable::rowsOf(const Measurements& measurements) const {
+  std::vector<const Measurements::Row*> all(measurements.rows.size());
+  std::iota(all.begin(), all.end(), measurements.rows.data());
+  return all;
 }
 
-void CurveTable::sort(int column, Qt::SortOrder order) {
-  sortColumn_ = column;
-  sortOrder_ = order;
-  setMeasurements(measurements_);
+bool CurveTable::isLess(const Measurements::Row& a, const Measurements::Row& b, int column) const {
+  return column == Class ? a.curve->label < b.curve->label : numberIn(a, column) < numberIn(b, column);
 }
 
 QVariant CurveTable::data(const QModelIndex& index, int role) const {
-  const Measurements::Row& row = *rows_[index.row()];
+  const Measurements::Row& row = *rows()[index.row()];
   if (role == Qt::TextAlignmentRole) {
     return static_cast<int>(Qt::AlignVCenter | (index.column() < Length ? Qt::AlignLeft : Qt::AlignRight));
   }
@@ -86,7 +74,7 @@ QVariant CurveTable::data(const QModelIndex& index, int role) const {
 }
 
 QVariant CurveTable::headerData(int section, Qt::Orientation orientation, int role) const {
-  const QString unit = QString::fromStdString(measurements_->calibration.unit);
+  const QString unit = QString::fromStdString(measurements().calibration.unit);
   if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
     return {};
   }

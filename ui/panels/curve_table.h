@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QAbstractTableModel>
-
-#include "app/jobs/measure_job.h"
+#include "ui/panels/measurement_table.h"
 
 namespace limn {
 
@@ -13,31 +11,23 @@ namespace limn {
 [[nodiscard]] QString pixelText(const Calibration& pixel);
 
 // A row of measurements for each curve.
-class CurveTable : public QAbstractTableModel {
+class CurveTable : public MeasurementTable<Measurements::Row> {
   Q_OBJECT
 
  public:
   enum Column { Class, State, Length, Width, Direction, Tortuosity, Probability, ColumnCount };
 
-  void setMeasurements(std::shared_ptr<const Measurements> measurements);
-  [[nodiscard]] const CurvePtr& curveAt(int row) const { return rows_[row]->curve; }
-  [[nodiscard]] const Curves& partsAt(int row) const { return rows_[row]->parts; }
+  CurveTable() : MeasurementTable(ColumnCount) {}
 
-  [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
-  }
-  [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override {
-    return parent.isValid() ? 0 : ColumnCount;
-  }
+  [[nodiscard]] const CurvePtr& curveAt(int row) const { return rows()[row]->curve; }
+  [[nodiscard]] const Curves& partsAt(int row) const { return rows()[row]->parts; }
+
   [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
   [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
-  void sort(int column, Qt::SortOrder order) override;
 
- private:
-  std::shared_ptr<const Measurements> measurements_ = std::make_shared<Measurements>();
-  std::vector<const Measurements::Row*> rows_;
-  int sortColumn_ = Length;
-  Qt::SortOrder sortOrder_ = Qt::DescendingOrder;
+ protected:
+  [[nodiscard]] std::vector<const Measurements::Row*> rowsOf(const Measurements& measurements) const override;
+  [[nodiscard]] bool isLess(const Measurements::Row& a, const Measurements::Row& b, int column) const override;
 };
 
 }  // namespace limn

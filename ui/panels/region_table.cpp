@@ -4,32 +4,19 @@
 
 namespace limn {
 
-void RegionTable::setMeasurements(std::shared_ptr<const Measurements> measurements) {
-  beginResetModel();
-  measurements_ = std::move(measurements);
-  rows_ = measurements_->regions;
-  std::ranges::stable_sort(rows_, [this](const Region* a, const Region* b) {
-    if (sortOrder_ == Qt::DescendingOrder) {
-      std::swap(a, b);
-    }
-    return sortColumn_ == Number  ? a->number < b->number
-           : sortColumn_ == Class ? a->spot.label < b->spot.label
-           : sortColumn_ == Area  ? a->area < b->area
-                                  : !a->isCut && b->isCut;
-  });
-  endResetModel();
+std::vector<const Region*> RegionTable::rowsOf(const Measurements& measurements) const { return measurements.regions; }
+
+bool RegionTable::isLess(const Region& a, const Region& b, int column) const {
+  return column == Number  ? a.number < b.number
+         : column == Class ? a.spot.label < b.spot.label
+         : column == Area  ? a.area < b.area
+                           : !a.isCut && b.isCut;
 }
 
 int RegionTable::rowAt(const Spot& spot) const {
-  const Region* region = measurements_->topology ? limn::regionAt(measurements_->topology->regions, spot) : nullptr;
-  const auto row = std::ranges::find(rows_, region);
-  return row == rows_.end() ? -1 : static_cast<int>(row - rows_.begin());
-}
-
-void RegionTable::sort(int column, Qt::SortOrder order) {
-  sortColumn_ = column;
-  sortOrder_ = order;
-  setMeasurements(measurements_);
+  const Region* region = measurements().topology ? limn::regionAt(measurements().topology->regions, spot) : nullptr;
+  const auto row = std::ranges::find(rows(), region);
+  return row == rows().end() ? -1 : static_cast<int>(row - rows().begin());
 }
 
 QVariant RegionTable::data(const QModelIndex& index, int role) const {
@@ -41,7 +28,7 @@ QVariant RegionTable::data(const QModelIndex& index, int role) const {
     return {};
   }
   return QStringList{QString::number(region.number), QString::fromStdString(region.spot.label),
-                     measuredText(region.area * measurements_->calibration.area()), region.isCut ? tr("yes") : ""}
+                     measuredText(region.area * measurements().calibration.area()), region.isCut ? tr("yes") : ""}
       .at(index.column());
 }
 
@@ -52,7 +39,7 @@ QVariant RegionTable::headerData(int section, Qt::Orientation orientation, int r
   if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
     return {};
   }
-  const QString unit = QString::fromStdString(measurements_->calibration.unit);
+  const QString unit = QString::fromStdString(measurements().calibration.unit);
   return QStringList{tr("Number"), tr("Class"), tr("Area\n%1").arg(unit + "²"), tr("At border")}.at(section);
 }
 
