@@ -21,7 +21,9 @@ struct Kept {
   explicit Kept(const OpenedImage& opened) : document(opened), keeper(document, opened.origin) {}
 
   [[nodiscard]] int count() const { return static_cast<int>(document.kept().all().size()); }
-  bool draw() { return document.apply(drawCurve(document, wave(1, 290, 10 + count() % 190 + 0.01 * count()))); }
+  bool draw() {
+    return document.apply(drawStroke(document, {.points = wave(1, 290, 10 + count() % 190 + 0.01 * count())}, 0));
+  }
   void settle() {
     ASSERT_TRUE(QTest::qWaitFor([this] { return !keeper.isBusy(); }, 120'000));
   }

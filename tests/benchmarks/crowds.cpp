@@ -99,7 +99,7 @@ void crowdMend(benchmark::State& state) {
 void crowdAutosave(benchmark::State& state) {
   Crowd crowd(state);
   for (int i = 0; state.KeepRunning(); ++i) {
-    crowd.document().apply(drawCurve(crowd.document(), {crowd.middle, crowd.middle + Point(9, i)}));
+    crowd.document().apply(drawCurve(crowd.document(), {crowd.middle, crowd.middle + Point(9, 9 * i)}));
     Driver::waitUntil([&crowd] { return !crowd.window.isWindowModified(); });
   }
 }
