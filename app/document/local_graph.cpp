@@ -66,6 +66,10 @@ Route routeAt(const Document& document, const CurvePtr& edge, Point point, bool 
 
 }  // namespace
 
+Form formIn(const Document& document, const std::string& label) {
+  return formOf(label, document.slice(), document.state().outline());
+}
+
 Curves edgesAlong(const Document& document, const std::string& label, const Polyline& line, double margin) {
   constexpr double kStride = 32;
   std::set<CurvePtr> found;

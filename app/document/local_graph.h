@@ -6,6 +6,7 @@
 
 namespace limn {
 
+[[nodiscard]] Form formIn(const Document& document, const std::string& label);
 // The class's edges that come within `margin` of the line, and some more.
 [[nodiscard]] Curves edgesAlong(const Document& document, const std::string& label, const Polyline& line,
                                 double margin);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "app/document/edits.h"
-#include "app/document/guide.h"
 #include "app/document/local_graph.h"
 
 namespace limn {
@@ -23,17 +22,5 @@ void strikeOut(Edit& edit, const Document& document, const std::string& label, c
 [[nodiscard]] Edit splitRegion(const Document& document, const Polyline& stroke, double limit);
 // Makes one curve of the branches at the two points, through the junction that they share.
 [[nodiscard]] Edit continueThrough(const Document& document, Point from, Point to, double radius);
-
-// Draws the outline round a click or a scribble. If that starts in an object, the object grows round it.
-[[nodiscard]] Edit outlineObject(const Document& document, const Polyline& scribble, std::span<const TileMaps> maps,
-                                 double limit, Teaching teaching);
-// The walls that it shares with other objects stay.
-[[nodiscard]] Edit removeObject(const Document& document, const Surroundings& object);
-// In the current class, if that is not of cells. The user's own object prevails over the proposals in it.
-[[nodiscard]] std::optional<Surroundings> objectAt(const Document& document, Point point, double limit);
-
-// In place of what was said of that kind about the region. It is empty for a link within one slice.
-[[nodiscard]] Edit pinRegion(const Document& document, const Surroundings& region, Point place, Pin::Kind kind,
-                             const Spot& earlier = {});
 
 }  // namespace limn

@@ -5,6 +5,7 @@
 
 #include "app/document/areas.h"
 #include "app/document/drawing.h"
+#include "app/document/objects.h"
 #include "app/document/queries.h"
 #include "app/document/reshaping.h"
 #include "app/document/tidying.h"
@@ -197,7 +198,7 @@ class RandomMending : public Mending {
   Edit randomEdit(cv::RNG& random) {
     const auto anywhere = [&] { return rounded({{random.uniform(0.0, 300.0), random.uniform(0.0, 220.0)}}).front(); };
     const Curves all = document->state().sheet().edges();
-    const CurvePtr curve = all[random.uniform(0, countOf(all))];
+    const CurvePtr& curve = all[random.uniform(0, countOf(all))];
     const Point onCurve = pointAt(curve->points, random.uniform(0.0, countOf(curve->points) - 1.0));
     const Polyline line{anywhere(), anywhere()};
     const Polyline over =

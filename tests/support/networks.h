@@ -1,10 +1,11 @@
 // Drawn networks whose counts are known, and a check by brute force that a graph is sound.
 #pragma once
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <set>
 
 #include "engine/core/numbers.h"
 #include "engine/planar/regions.h"

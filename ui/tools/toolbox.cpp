@@ -2,7 +2,7 @@
 
 #include "app/document/areas.h"
 #include "app/document/drawing.h"
-#include "app/document/mending.h"
+#include "app/document/objects.h"
 #include "app/document/reshaping.h"
 
 namespace limn {

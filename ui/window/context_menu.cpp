@@ -1,5 +1,5 @@
 // What a right click offers for the curve or the region under it.
-#include "app/document/mending.h"
+#include "app/document/objects.h"
 #include "app/document/queries.h"
 #include "app/document/reshaping.h"
 #include "ui/window/menus.h"
