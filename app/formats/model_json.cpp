@@ -197,7 +197,7 @@ TraitMixtures traitsOfVersion1(const QJsonObject& json, int level, int columns) 
 
 QJsonObject jsonOfTrained(const DetectorWeights& detectors, const NameNetwork& name) {
   const auto& [network, head, level] = *detectors.trained;
-  return {{"network", name(network)}, {"head", head}, {"level", level}, {"share", shortest(detectors.trainedShare)}};
+  return {{"network", name(network)}, {"head", head}, {"share", shortest(detectors.trainedShare)}};
 }
 
 void readTrained(const QJsonObject& json, const FindNetwork& find, DetectorWeights& detectors) {

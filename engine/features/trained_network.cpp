@@ -9,6 +9,9 @@
 namespace limn {
 namespace {
 
+// The weights for a picture's own channels start at zero. With this they soon count as much as the others.
+constexpr double kChannelGain = 8;
+
 // Their mean, with hues that follow their order.
 cv::Mat3f rgbOf(const cv::Mat& channels) {
   const int count = channels.channels();
@@ -74,7 +77,9 @@ cv::Mat inputOf(const LevelImage& picture, int channels) {
   }
   std::vector<cv::Mat> planes;
   if (!picture.channels.empty()) {
-    cv::split(picture.channels, planes);
+    cv::Mat centred;
+    picture.channels.convertTo(centred, CV_32F, kChannelGain, -kChannelGain / 2);
+    cv::split(centred, planes);
   }
   planes.resize(channels - 3, cv::Mat1f(picture.rgb.size(), 0.0F));
   planes.insert(planes.begin(), picture.channels.empty() ? picture.rgb : rgbOf(picture.channels));

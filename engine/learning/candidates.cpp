@@ -163,7 +163,9 @@ Candidates candidatesIn(const Responses& responses, const Classifier& classifier
       decoded.setTo(0, noData);
     }
   }
-  cv::addWeighted(decoded, share, response, 1 - share + share * parameters.responseShare, 0, heights);
+  const bool isTrained = classifier.detectors.trained.has_value();
+  cv::addWeighted(decoded, isTrained && share > 0 ? std::max(share, parameters.trained.ridgeShare) : share, response,
+                  1 - share + share * parameters.responseShare, 0, heights);
   // The decoder erases a curve beside a not-edge mark, but propagation needs it there to carry the mark along it.
   for (const Polyline& line : marks.notEdges()) {
     const cv::Rect near = cv::Rect(boundsOf(line, kErasedReach)) & cv::Rect({}, heights.size());
@@ -172,10 +174,11 @@ Candidates candidatesIn(const Responses& responses, const Classifier& classifier
   }
   cv::GaussianBlur(heights, heights, {3, 3}, 0, 0, cv::BORDER_REPLICATE);
 
-  Candidates candidates{.heights = cv::Mat(response + kDecodedShare * share * heights),
-                        .rgb = responses.pictures[level].rgb,
-                        .drawn = marks.edges(),
-                        .graph = ridgesOf(heights, parameters.lowestCrest, marks.edges())};
+  Candidates candidates{
+      .heights = cv::Mat(response + kDecodedShare * share * heights),
+      .rgb = responses.pictures[level].rgb,
+      .drawn = marks.edges(),
+      .graph = ridgesOf(heights, isTrained ? parameters.trained.lowestCrest : parameters.lowestCrest, marks.edges())};
   RidgeGraph& graph = candidates.graph;
   const int ridgeLinks = countOf(graph.links);
   std::vector<bool> promising;

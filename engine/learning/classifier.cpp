@@ -10,6 +10,7 @@ namespace {
 constexpr int kMostOwnPatches = 96;       // Of each kind.
 constexpr float kUsualResponse = 0.9F;    // Under the marks of other images, beside that on this one's clearest edges.
 constexpr float kClosedStrokeLogit = 3;   // Whoever draws only closed curves does not mean lines.
+constexpr float kBalancingWeight = 2;     // So that one stroke does not tip the balance wholly.
 constexpr float kClearestLogOdds = 1.8F;  // In the paper's preset.
 constexpr float kFaintestPeak = 0.35F;
 constexpr float kSigmaSquaredPerPixel = 0.2F;
@@ -161,7 +162,11 @@ Classifier learn(const TrainingSet& set, const ImageStatistics& image,
     marks.push_back({&blank, false, std::min(set.guidance.bulkWeight / static_cast<float>(blanks.size()), 0.5F)});
   }
   const float weight = weightOf(marks);
-  classifier.ownShare = set.model ? weight / (weight + set.model->say()) : 1;
+  const float say = !set.model                     ? 0
+                    : classifier.detectors.trained ? classifier.parameters().trained.say
+                                                   : set.model->say();
+  classifier.ownShare = set.model ? weight / (weight + say) : 1;
+  classifier.ownBalance = (2 * weightOf(marks, true) - weight) / (weight + kBalancingWeight);
   if (set.model) {
     classifier.bias = (1 - classifier.ownShare) * set.model->bias;
     classifier.traits = set.model->traits;
@@ -169,7 +174,7 @@ Classifier learn(const TrainingSet& set, const ImageStatistics& image,
   set.backbone->decoder ? learnDescriptors(classifier, set, marks, image) : learnAsInThePaper(classifier, set, marks);
 
   classifier.formLogits = formLogitsOf(marks, classifier.detectors.level);
-  if (!set.form && set.model && weightOf(marks, true) < 2 * set.model->say()) {
+  if (!set.form && set.model && weightOf(marks, true) < 2 * say) {
     classifier.givenForm = weightOf(marks, true) > 0 ? set.model->form : set.model->form.value_or(Form::Lines);
   }
   classifier.taught.weight = weight;

@@ -27,7 +27,8 @@ struct Classifier {
 
   float decoderShare = 0;  // As in a ClassModel.
   float bias = 0;
-  float ownShare = 0;  // Of this image's marks, against the model.
+  float ownShare = 0;    // Of this image's marks, against the model.
+  float ownBalance = 0;  // How far its edge marks outweigh its not-edge marks, from -1 to 1.
   std::vector<Example> examples{};
   Matcher matcher{};
 

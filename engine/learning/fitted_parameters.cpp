@@ -85,7 +85,21 @@ ParameterSets fittedParameters() {
   sets[0].objectCost = -0.4000F;
   sets[0].responseShare = 0.1000F;
   sets[0].lowestCrest = 0.1328F;
+  sets[0].trained.bias[0] = 0.3000F;
+  sets[0].trained.bias[1] = 0.1000F;
+  sets[0].trained.bias[2] = 0.7000F;
+  sets[0].trained.blendBias = 3.5000F;
+  sets[0].trained.evidenceGain[0] = 2.0000F;
+  sets[0].trained.evidenceGain[1] = 2.0000F;
+  sets[0].trained.evidenceGain[2] = 2.0000F;
+  sets[0].trained.nearbyEdges = 0.7000F;
+  sets[0].trained.nearbyNotEdges = 1.4000F;
+  sets[0].trained.marksBias = 0.5000F;
+  sets[0].trained.say = 40.2751F;
+  sets[0].trained.ridgeShare = 0.2000F;
+  sets[0].trained.lowestCrest = 0.1822F;
   sets[0].calibration = 0.7500F;
+  sets[0].trained.calibration = 0.7500F;
 
   // Without the mixtures.
   sets[1] = sets[0];

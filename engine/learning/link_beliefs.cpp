@@ -58,6 +58,10 @@ std::vector<float> logOddsOf(const Candidates& candidates, const Classifier& cla
                parameters.sideContrastBias[form] * (marked.sideContrast - Matcher::Summary::kUsualSideContrast) -
                parameters.faintImageBias[form] * logit(std::clamp(classifier.peakResponse, 0.2F, 0.9F)) -
                parameters.faintMarksBias[form] * logit(std::clamp(classifier.responseOn[0], 0.1F, 0.9F)));
+  const Parameters::Trained& trained = parameters.trained;
+  const float trainedShare = classifier.detectors.trained ? 1 - share : 0;
+  const float trainedBias = trained.bias[form] + trained.blendBias * (1 - classifier.detectors.trainedShare) +
+                            trained.marksBias * classifier.ownBalance;
   const float responseWeight = share * parameters.responseWeight[form];
   std::vector<float> logOdds;
   logOdds.reserve(candidates.links.size());
@@ -73,11 +77,24 @@ std::vector<float> logOddsOf(const Candidates& candidates, const Classifier& cla
             likeness +
         parameters.nearbyWeight * (nearby - notNearby) +
         (parameters.nearnessWeight + parameters.struckOutNearness * struckOut) * (nearness - kUsualNearness);
-    logOdds.push_back(link.logOdds + share * matches + bias +
+    const float refinement = trainedBias + trained.nearbyEdges * nearby - trained.nearbyNotEdges * notNearby;
+    logOdds.push_back(link.logOdds + share * matches + trainedShare * refinement + bias +
                       responseWeight * std::min(logit(std::max(link.response, 0.02F)), parameters.responseCeiling) +
                       (link.isGap ? parameters.gapBias : 0));
   }
   return logOdds;
+}
+
+Parameters costsFor(const Classifier& classifier, Parameters parameters) {
+  if (!classifier.detectors.trained) {
+    return classifier.decoderShare > 0 ? parameters : kWithoutDecoder;
+  }
+  for (size_t form = 0; form < kFormNames.size(); ++form) {
+    parameters.evidenceWeight.at(form) *=
+        std::lerp(parameters.trained.evidenceGain.at(form), 1.0F, classifier.decoderShare);
+  }
+  parameters.calibration = parameters.trained.calibration;
+  return parameters;
 }
 
 class LinkField {
@@ -286,7 +303,7 @@ std::vector<float> linkProbabilities(const Candidates& candidates, const Classif
     return probabilitiesBy([&](int link) { return logOdds[link]; });
   }
 
-  const Parameters& costs = classifier.decoderShare > 0 ? parameters : kWithoutDecoder;
+  const Parameters costs = costsFor(classifier, parameters);
   const LinkField links(candidates, logOdds, costs, static_cast<size_t>(form));
   const auto probabilitiesOf = [&](std::span<const float> beliefs) {
     return probabilitiesBy([&](int link) { return costs.calibration * std::asinh(links.beliefIn(link, beliefs)); });

@@ -48,8 +48,6 @@ ClassModel pooled(std::span<const ClassModel* const> parts) {
 
 }  // namespace
 
-float ClassModel::say() const { return detectors.trained ? 20 : std::min(weight, 5.0F); }
-
 std::vector<TrainedDetector> Model::trainedDetectors() const {
   std::vector<TrainedDetector> all;
   for (const auto& [label, model] : classes) {

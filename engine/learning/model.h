@@ -33,8 +33,8 @@ struct ClassModel {
   TraitMixtures traits{};  // They add to the detectors' log-odds.
   std::optional<ShapeModel> shapes{};
 
-  // In strokes. However much was learned elsewhere, strokes on the image itself can overrule it.
-  [[nodiscard]] float say() const;
+  // However much was learned elsewhere, a few strokes on the image itself can overrule it.
+  [[nodiscard]] float say() const { return std::min(weight, 5.0F); }
   bool operator==(const ClassModel&) const = default;
 };
 

@@ -69,6 +69,22 @@ struct Parameters {
   ByForm branchCost{0.3F, 0.3F, 0};
   float likenessRadius = 10;  // The squared distance between whitened descriptors at which that halves.
 
+  // With a network that was trained on the user's own work. Its log-odds are surer than the decoder's, and already know
+  // the class, so strokes have less say far away and more nearby.
+  struct Trained {
+    float say = 20;  // In strokes. With as many on the image, the decoder has half of a link's log-odds.
+    ByForm bias{0.3F, 0.4F, 0.4F};
+    float blendBias = 1;  // Times the built-in detectors' share, since a mean of two probabilities is seldom high.
+    ByForm evidenceGain{2, 2, 2};
+    float marksBias = 0;       // Times how far the image's edge marks outweigh its not-edge marks, from -1 to 1.
+    float nearbyEdges = 0;     // Times the match to an edge patch nearby,
+    float nearbyNotEdges = 0;  // and to a not-edge patch.
+    float ridgeShare =
+        0.2F;  // Once there is a mark, the candidates also follow this share of the decoder's probability.
+    float lowestCrest = 0.1F;
+    float calibration = 0.6F;
+  } trained{};
+
   // A belief's log-odds b become calibration * asinh(b), since loopy beliefs are overconfident.
   float calibration = 0.6F;
 };

@@ -4,14 +4,15 @@
 
 namespace limn {
 
-// Adam, with steps in proportion to each layer's own weights. Normalisation is folded into those, so they differ widely
-// in size.
+// Muon for the inner convolutions, which it trains in fewer steps, and Adam for the rest. Steps are in proportion to
+// each layer's own weights: normalisation is folded into those, so they differ widely in size.
 class Optimiser {
  public:
-  // It changes the network's weights in place, so nothing else may share them.
-  explicit Optimiser(Network& network);
+  // It works on a copy of the weights.
+  explicit Optimiser(Network network);
 
-  // Down the mean of the gradients. The result does not depend on the number of threads.
+  [[nodiscard]] const Network& network() const { return network_; }
+  // Down the sum of the gradients, which it uses up. The result does not depend on the number of threads.
   void step(std::span<Gradient> gradients, float rate);
 
  private:
@@ -21,7 +22,7 @@ class Optimiser {
     Filters squares;
   };
 
-  Network& network_;
+  Network network_;
   std::vector<Moments> moments_;
   int steps_ = 0;
 };

@@ -17,6 +17,13 @@ constexpr int kContext = 32;           // Around what is known.
 constexpr double kUsesOfAPixel = 6;    // While it is in the pool, if not all the work fits.
 constexpr int kAnchorSpacing = 4;
 
+// Of the crops.
+constexpr double kOnEdgeShare = 0.5;
+constexpr double kCorrectionShare = 0.15;
+constexpr double kExactShare = 0.5;
+constexpr double kUprightShare = 0.4;  // Many pictures have an up and a down.
+constexpr double kScaleSpread = 0.2;   // Of its logarithm.
+
 enum AnchorKind { Anywhere, AtCorrection, OnFirstHead };
 
 // One for each cell of a grid in which something is known, cut down to that and its surroundings.
@@ -56,12 +63,12 @@ struct Warp {
 
 // Some are exact, since interpolation takes the finest grain away.
 Warp randomWarp(cv::Point anchor, cv::Size window, bool mayTurn, cv::RNG& random) {
-  const bool isExact = random.uniform(0.0, 1.0) < 0.5;
-  const bool isUpright = !mayTurn || random.uniform(0.0, 1.0) < 0.4;
+  const bool isExact = random.uniform(0.0, 1.0) < kExactShare;
+  const bool isUpright = !mayTurn || random.uniform(0.0, 1.0) < kUprightShare;
   const double turns = isUpright ? 0 : random.uniform(0, 4);
   const double angle =
       std::numbers::pi / 2 * (turns + (isExact ? 0 : random.uniform(-0.5, 0.5) * (isUpright ? 0.2 : 1)));
-  const double scale = isExact ? 1 : std::exp(random.gaussian(0.2));
+  const double scale = isExact ? 1 : std::exp(random.gaussian(kScaleSpread));
   const double mirror = mayTurn && random.uniform(0, 2) == 1 ? -1 : 1;
   const cv::Matx22d linear =
       scale * cv::Matx22d(mirror * std::cos(angle), -std::sin(angle), mirror * std::sin(angle), std::cos(angle));
@@ -86,15 +93,17 @@ cv::Mat warped(const cv::Mat& planes, Warp warp, int margin, int border) {
   return crop;
 }
 
-// As another image might have been lit and stained.
+// As another image might have been lit and stained. Some crops are hardly changed, and some much.
 void tint(cv::Mat& input, cv::RNG& random) {
+  constexpr double kSteadyLevel = 0.3;  // The gain leaves it as it is.
+  const double strength = random.uniform(0.0, 1.0);
+  const double gain = std::exp(random.gaussian(0.45 * strength));
+  const double offset = random.gaussian(0.15 * strength) + (1 - gain) * kSteadyLevel;
   const int channels = input.channels();
-  const double gain = std::exp(random.gaussian(0.15));
-  const double offset = random.gaussian(0.05) + (1 - gain) * 0.3;
   cv::Mat1d map(channels, channels + 1, 0.0);
   for (int channel = 0; channel < channels; ++channel) {
-    map(channel, channel) = gain * std::exp(random.gaussian(0.04));
-    map(channel, channels) = offset;
+    map(channel, channel) = gain * std::exp(random.gaussian(0.12 * strength));
+    map(channel, channels) = channel < 3 ? offset : random.gaussian(0.6 * strength);
   }
   cv::transform(input, input, map);
 }
@@ -213,9 +222,9 @@ std::pair<const CropPool::Window*, cv::Point> CropPool::anchorOfKind(int kind, c
 Crop CropPool::cropNumber(int number) const {
   cv::RNG random(fingerprintOf({Point(number, 0)}));
   const double luck = random.uniform(0.0, 1.0);
-  const int kind = luck < 0.5    ? OnFirstHead + random.uniform(0, countOf(syllabus_.heads))
-                   : luck < 0.85 ? Anywhere
-                                 : AtCorrection;
+  const int kind = luck < kOnEdgeShare           ? OnFirstHead + random.uniform(0, countOf(syllabus_.heads))
+                   : luck < 1 - kCorrectionShare ? Anywhere
+                                                 : AtCorrection;
   const auto [window, anchor] = anchorOfKind(kind, random);
   const Warp warp = randomWarp(anchor, window->whole.input.size(), syllabus_.mayTurn, random);
   Crop crop{warped(window->whole.input, warp, TrainedNetwork::kMargin, cv::BORDER_REFLECT), {}};

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "engine/core/numbers.h"
 #include "engine/training/truth.h"
 #include "engine/training/work.h"
 
@@ -15,19 +16,19 @@ struct Head {
 };
 
 struct Syllabus {
-  std::vector<int> items;  // Of the work: those that teach anything, in the order to read them in.
-  std::vector<Head> heads;
+  std::vector<int> items{};  // Of the work: those that teach anything, in the order to read them in.
+  std::vector<Head> heads{};
   int channels = 3;
   bool mayTurn = true;  // False if a class may be defined by its direction.
 };
 
 struct Crop {
   static constexpr int kSide = 128;
+  static constexpr float kFullWeight = 60;
 
   cv::Mat input;  // With the network's margin.
   // For each head, its target with 255 for 1, and each pixel's weight with kFullWeight for 1. Empty at other levels.
   std::vector<cv::Mat2b> labels;
-  static constexpr float kFullWeight = 60;
 };
 
 // It holds a few megapixels. Larger work passes through, a few windows at a time.
@@ -39,6 +40,7 @@ class CropPool {
   void advance(int crops, const std::stop_token& stop);
   // The same number gives the same crop. It may be called from several threads at once.
   [[nodiscard]] Crop cropNumber(int number) const;
+  [[nodiscard]] int headCount() const { return countOf(syllabus_.heads); }
   [[nodiscard]] bool empty() const { return windows_.empty(); }
 
  private:

@@ -9,15 +9,20 @@
 namespace limn {
 namespace {
 
-constexpr float kEdgeWeight = 2;  // Edges are rare; without this the faint ones are given up.
+constexpr int kBatch = 2;
+constexpr double kRate = 0.03;
+constexpr double kWarmUpSteps = 30;
+constexpr double kCoolingShare = 0.67;  // Of the steps: over these the rate falls to zero.
+constexpr float kEdgeWeight = 3;        // Edges are rare; without this the faint ones are given up.
+constexpr double kDiceWeight = 0.3;     // Dice's loss gives a class with few edges the same say as one with many.
+constexpr double kForgetting = 0.03;    // Of the sums in Dice's coefficient, with each crop.
 
-Filters widened(const Filters& filters, int side, int channels) {
-  const int depth = filters.weights.rows / square(side);
-  Filters wide = filters;
-  wide.weights = cv::Mat1f(square(side) * channels, filters.outputs(), 0.0F);
+cv::Mat1f widened(const cv::Mat1f& weights, int side, int channels) {
+  const int depth = weights.rows / square(side);
+  cv::Mat1f wide(square(side) * channels, weights.cols, 0.0F);
   for (int place = 0; place < square(side); ++place) {
-    filters.weights.rowRange(place * depth, (place + 1) * depth)
-        .copyTo(wide.weights.rowRange(place * channels, place * channels + depth));
+    weights.rowRange(place * depth, (place + 1) * depth)
+        .copyTo(wide.rowRange(place * channels, place * channels + depth));
   }
   return wide;
 }
@@ -41,26 +46,25 @@ void mixOutputs(Network& network, int map, const cv::Mat1f& mixes) {
   filters.bias = cv::Mat1f(filters.bias * mixing.weights);
 }
 
-// The sums in Dice's coefficient 2 * both / (found + truth), over recent crops.
+// The sums in Dice's coefficient, 2 * both / sizes, for one crop. A single crop's would be too unsteady to descend.
 struct Overlap {
   double both = 0;
-  double sizes = 0;
+  double sizes = square(Crop::kSide) / 20.0;
 };
 
-// Of the cross entropy, and of Dice's loss.
+// Of the cross entropy, and of Dice's loss given the mean overlap of recent crops. Returns this crop's.
 Overlap writeGradient(const cv::Mat2b& labels, int head, Overlap recent, const cv::Mat1f& logits, cv::Mat1f& gradient) {
   const int depth = logits.cols / (Crop::kSide / 2);
   const auto dice = static_cast<float>(2 * recent.both / (recent.sizes + 1));
-  const auto diceWeight = static_cast<float>(0.3 * 2 * square(Crop::kSide) / (recent.sizes + 100));
-  const float edgeWeight = 3;
-  Overlap overlap;
+  const auto diceWeight = static_cast<float>(kDiceWeight * 2 * square(Crop::kSide) / (recent.sizes + 100));
+  Overlap overlap{0, 0};
   for (int y = 0; y < Crop::kSide; ++y) {
     for (int x = 0; x < Crop::kSide; ++x) {
       const cv::Point at(x / 2 * depth + 4 * head + y % 2 * 2 + x % 2, y / 2);
       const float target = static_cast<float>(labels(y, x)[0]) / 255;
       const float weight = static_cast<float>(labels(y, x)[1]) / Crop::kFullWeight;
       const float found = logistic(std::clamp(logits(at), -16.0F, 16.0F));
-      gradient(at) = weight * ((1 + (edgeWeight - 1) * target) * (found - target) +
+      gradient(at) = weight * ((1 + (kEdgeWeight - 1) * target) * (found - target) +
                                diceWeight * (dice * found - target) * found * (1 - found));
       overlap.both += weight * found * target;
       overlap.sizes += weight * (square(found) + square(target));
@@ -77,54 +81,45 @@ Network withHeads(const Network& encoder, const cv::Mat1f& mixes, int channels) 
       .layers = {encoder.layers.begin(), encoder.layers.begin() + output}, .outputs = {output}, .metadata = {}};
   for (Layer& layer : network.layers) {
     if (auto* convolve = std::get_if<Convolve>(&layer.operation)) {
-      Filters& filters = convolve->filters;
-      filters.weights = layer.inputs.front() == 0 ? widened(filters, convolve->footprint.side, channels).weights
-                                                  : filters.weights.clone();
-      filters.bias = filters.bias.clone();
-      if (layer.inputs.front() == 0 && &layer != &network.layers.front()) {
-        filters.rectified = false;
-      }
+      cv::Mat1f& weights = convolve->filters.weights;
+      weights = layer.inputs.front() == 0 ? widened(weights, convolve->footprint.side, channels) : weights;
     }
   }
   mixOutputs(network, output, mixes);
   return network;
 }
 
-TrainedNetwork fineTuned(Network network, CropPool& crops, int steps, const std::function<void(double)>& onStep,
-                         const std::stop_token& stop) {
-  const int kBatch = 4;
-  Optimiser optimiser(network);
-  std::vector<Overlap> recent;
-  for (int step = 0; step < steps; ++step) {
+Network fineTuned(Network network, CropPool& crops, cv::Range steps, const std::function<void(double)>& onStep,
+                  const std::stop_token& stop) {
+  Optimiser optimiser(std::move(network));
+  std::vector<Overlap> recent(crops.headCount());
+  for (int step = 0; step < steps.size(); ++step) {
     throwIfStopped(stop);
     crops.advance(kBatch, stop);
-    const Backpropagation backpropagation(network, Precision::Fast);
-    std::vector<Gradient> gradients(kBatch);
-    std::vector<std::vector<Overlap>> overlaps(kBatch);
+    const Backpropagation backpropagation(optimiser.network(), Precision::Fast);
+    std::array<Gradient, kBatch> gradients;
+    std::vector overlaps(kBatch, recent);
     inParallel(kBatch, [&](int i) {
-      const Crop crop = crops.cropNumber(step * kBatch + i);
-      gradients[i] = backpropagation.gradientOf(crop.input, [&](const cv::Mat1f& logits, cv::Mat1f& gradient) {
-        for (int head = 0; head < countOf(crop.labels); ++head) {
-          overlaps[i].push_back(crop.labels[head].empty()
-                                    ? Overlap()
-                                    : writeGradient(crop.labels[head], head, step > 0 ? recent[head] : Overlap{0, 1e4},
-                                                    logits, gradient));
+      const Crop crop = crops.cropNumber((steps.start + step) * kBatch + i);
+      gradients.at(i) = backpropagation.gradientOf(crop.input, [&](const cv::Mat1f& logits, cv::Mat1f& gradient) {
+        for (int head = 0; head < countOf(recent); ++head) {
+          if (!crop.labels[head].empty()) {
+            overlaps[i][head] = writeGradient(crop.labels[head], head, recent[head], logits, gradient);
+          }
         }
       });
     });
-    recent.resize(overlaps[0].size());
-    for (const auto& ofCrop : overlaps) {
-      for (size_t head = 0; head < recent.size(); ++head) {
-        const double share = std::max(0.03, 1.0 / (step * kBatch + 1));
-        recent[head].both += share * (ofCrop[head].both - recent[head].both);
-        recent[head].sizes += share * (ofCrop[head].sizes - recent[head].sizes);
-      }
+    for (const std::vector<Overlap>& ofCrop : overlaps) {
+      std::ranges::transform(recent, ofCrop, recent.begin(), [](Overlap mean, Overlap own) {
+        return Overlap{std::lerp(mean.both, own.both, kForgetting), std::lerp(mean.sizes, own.sizes, kForgetting)};
+      });
     }
-    const double done = (step + 1.0) / steps;
-    optimiser.step(gradients, static_cast<float>(0.04 * std::min({(step + 1) / 20.0, 1.0, 1.5 * (1 - done) + 0.01})));
-    onStep(done);
+    const double left = 1 - static_cast<double>(step) / steps.size();
+    optimiser.step(gradients,
+                   static_cast<float>(kRate * std::min({(step + 1) / kWarmUpSteps, 1.0, left / kCoolingShare})));
+    onStep((step + 1.0) / steps.size());
   }
-  return TrainedNetwork(std::move(network));
+  return optimiser.network();
 }
 
 }  // namespace limn

@@ -1,7 +1,7 @@
 // Training a copy of the encoder on the user's work.
 #pragma once
 
-#include "engine/features/trained_network.h"
+#include "engine/network/network.h"
 #include "engine/training/crop_pool.h"
 
 namespace limn {
@@ -10,8 +10,8 @@ namespace limn {
 // of the encoder's detectors.
 [[nodiscard]] Network withHeads(const Network& encoder, const cv::Mat1f& mixes, int channels);
 
-// `onStep` is called after each step, with the share of them that is done.
-[[nodiscard]] TrainedNetwork fineTuned(Network network, CropPool& crops, int steps,
-                                       const std::function<void(double)>& onStep, const std::stop_token& stop);
+// The steps' numbers choose the crops. `onStep` is called after each, with the share of them that is done.
+[[nodiscard]] Network fineTuned(Network network, CropPool& crops, cv::Range steps,
+                                const std::function<void(double)>& onStep, const std::stop_token& stop);
 
 }  // namespace limn

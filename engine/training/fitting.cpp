@@ -19,13 +19,19 @@ constexpr float kWeight = 30;  // Of finished work, in strokes.
 constexpr int kRounds = 40;    // Of choosing examples.
 constexpr int kLargestBias = 4;
 constexpr double kBiasPrice = 0.002;
+constexpr double kTrainedBiasPrice = 0.05;  // A network has learned its own bias, from far more than is held back.
 // F alone would have every model draw much the same length, however busy its teacher was.
 constexpr double kLengthWeight = 0.15;
-// What is held back comes from the images that were learned, so whatever has seen more of them must win by this much.
-constexpr double kHandicap = 0.015;
+// Examples carry to other images less surely than detectors, so they must win by this much.
+constexpr double kExamplesHandicap = 0.015;
+// A blend of the network and the built-in detectors is steadier than either if both are good. If the latter are not,
+// their wrong curves lie just under the threshold, so it loses this share of its lead over them.
+constexpr double kBlendCredit = 0.02;
+constexpr double kBlendHandicap = 0.3;
+constexpr double kSeenWeight = 0.5;
+constexpr double kUsualDifference = 0.15;  // Between the F-measures of one model on two images.
 // Closed curves are worth having, even at a slight loss.
-constexpr double kClosureBonus = 0.003;
-constexpr double kLeastJudgedLength = 30;
+constexpr double kClosureBonus = 0.01;
 
 // A model at work on one crop. Its form and its bias can be changed without looking at the image again.
 class Trial {
@@ -117,17 +123,17 @@ std::vector<Example> examplesFrom(Crops crops, ClassModel model, const std::shar
   return model.examples;
 }
 
-// Sets the form and the bias. Returns the F-measure then, less a price for the curves' length being another than the
+// Sets the form and the bias, for the best F-measure less a price for the curves' length being another than the
 // truth's.
-double tune(ClassModel& model, std::span<const Form> forms, Trials trials) {
+void tune(ClassModel& model, std::span<const Form> forms, Trials trials) {
   double best = -HUGE_VAL;
   const auto consider = [&](Form form, float bias) {
     const Tally tally = trials.tally(form, bias);
     // Of nearly equal biases, the one that leaves most room on both sides for another image.
-    const double merit =
-        tally.fMeasure() - kLengthWeight * std::abs(tally.found - tally.truth) / (tally.found + tally.truth) -
-        (model.detectors.trained ? 0.01 : kBiasPrice) * square(bias - (model.detectors.trained ? 0.5 : 0)) +
-        (form == Form::Lines ? 0 : kClosureBonus);
+    const double merit = tally.fMeasure() -
+                         kLengthWeight * std::abs(tally.found - tally.truth) / (tally.found + tally.truth) -
+                         (model.detectors.trained ? kTrainedBiasPrice : kBiasPrice) * square(bias) +
+                         (form == Form::Lines ? 0 : kClosureBonus);
     if (merit > best) {
       best = merit;
       model.form = form;
@@ -144,7 +150,6 @@ double tune(ClassModel& model, std::span<const Form> forms, Trials trials) {
       consider(form, middle + step);
     }
   }
-  return best;
 }
 
 }  // namespace
@@ -172,37 +177,39 @@ ClassModel fittedTo(Crops crops, const std::shared_ptr<const Backbone>& backbone
   return model;
 }
 
-ClassModel tuned(ClassModel model, const std::optional<TrainedDetector>& trained, std::optional<Form> form,
-                 Crops learned, Crops heldBack, const std::shared_ptr<const Backbone>& backbone,
-                 const std::stop_token& stop) {
-  const std::vector<Form> forms = !backbone->decoder ? std::vector{Form::Lines}
-                                  : form             ? std::vector{*form}
-                                                     : std::vector{Form::Lines, Form::Cells, Form::Outlines};
-  const bool isJudged = backbone->decoder && lengthOf(heldBack) >= kLeastJudgedLength;
-  std::pair<double, ClassModel> best{-HUGE_VAL, {}};
-  const auto consider = [&](ClassModel option, float share) {
-    // A network knows the learned crops by heart. Other models are tuned there, and must do well on both.
-    const bool usesHeldBack = option.detectors.trained || lengthOf(learned) == 0;
-    double merit = tune(option, forms, Trials(usesHeldBack ? heldBack : learned, option, backbone, stop));
-    if (isJudged && !usesHeldBack) {
-      merit = std::min(merit, tallyOf(option, form, heldBack, backbone, stop).fMeasure());
-    }
-    merit -= share * kHandicap;
-    if (merit > best.first) {
-      best = {merit, std::move(option)};
+ClassModel tuned(ClassModel model, std::span<const Form> forms, Crops crops,
+                 const std::shared_ptr<const Backbone>& backbone, const std::stop_token& stop) {
+  tune(model, forms, Trials(crops, model, backbone, stop));
+  return model;
+}
+
+ClassModel bestOf(const ClassModel& plain, const Choices& choices, Crops seen, Crops unseen,
+                  const std::shared_ptr<const Backbone>& backbone, const std::stop_token& stop) {
+  const auto judged = [&](ClassModel option) {
+    option = tuned(std::move(option), choices.forms, unseen, backbone, stop);
+    const double onSeen = tallyOf(option, {}, seen, backbone, stop).fMeasure();
+    const double onUnseen = tallyOf(option, {}, unseen, backbone, stop).fMeasure();
+    // The unseen crops may be too few to hold every kind of error.
+    return std::pair(onUnseen - kSeenWeight * std::max(onUnseen - onSeen - kUsualDifference, 0.0), option);
+  };
+  std::pair<double, ClassModel> best = judged(plain);
+  const double ofPlain = best.first;
+  const auto consider = [&best](std::pair<double, ClassModel> option, double handicap) {
+    if (option.first - handicap > best.first) {
+      best = {option.first - handicap, std::move(option.second)};
     }
   };
-  consider(model, 0);
   for (const float share : backbone->decoder ? std::vector{0.5F, 1.0F} : std::vector<float>()) {
-    ClassModel option = model;
+    ClassModel option = plain;
     option.decoderShare = share;
-    consider(option, share);
-    if (trained && isJudged) {
-      option = model;
-      option.detectors.trained = trained;
-      option.detectors.level = trained->level;
+    consider(judged(option), share * kExamplesHandicap);
+    if (choices.trained) {
+      option = plain;
+      option.detectors.trained = choices.trained;
       option.detectors.trainedShare = share;
-      consider(option, share);
+      const std::pair<double, ClassModel> result = judged(option);
+      const double ofBlend = kBlendHandicap * std::max(result.first - ofPlain, 0.0) - kBlendCredit;
+      consider(result, choices.trainedHandicap + (share < 1 ? ofBlend : 0));
     }
   }
   return best.second;

@@ -23,11 +23,20 @@ struct Tally {
 [[nodiscard]] ClassModel fittedTo(std::span<const TrainingCrop> crops, const std::shared_ptr<const Backbone>& backbone,
                                   const std::stop_token& stop);
 
-// With the form, the bias and the shares of the decoder and of the trained detector that do best on the held-back
-// crops.
-[[nodiscard]] ClassModel tuned(ClassModel model, const std::optional<TrainedDetector>& trained,
-                               std::optional<Form> form, std::span<const TrainingCrop> learned,
-                               std::span<const TrainingCrop> heldBack, const std::shared_ptr<const Backbone>& backbone,
-                               const std::stop_token& stop);
+// With the form and the bias that do best on the crops.
+[[nodiscard]] ClassModel tuned(ClassModel model, std::span<const Form> forms, std::span<const TrainingCrop> crops,
+                               const std::shared_ptr<const Backbone>& backbone, const std::stop_token& stop);
+
+struct Choices {
+  std::vector<Form> forms;
+  std::optional<TrainedDetector> trained{};
+  double trainedHandicap = 0;  // It must raise the F-measure by this much.
+};
+
+// With the shares of the decoder and of the trained detector that do best on the `unseen` crops, and tuned there. The
+// examples and the detector come from the others.
+[[nodiscard]] ClassModel bestOf(const ClassModel& plain, const Choices& choices, std::span<const TrainingCrop> seen,
+                                std::span<const TrainingCrop> unseen, const std::shared_ptr<const Backbone>& backbone,
+                                const std::stop_token& stop);
 
 }  // namespace limn

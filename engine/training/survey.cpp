@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/core/stop.h"
+#include "engine/graph/masks.h"
 #include "engine/pipeline/pipeline.h"
 
 namespace limn {
@@ -16,6 +17,7 @@ constexpr int kMostWindowsOfAnItem = 3;
 constexpr int kMostStrokeItems = 24;  // More would add nothing to the examples that a model has room for.
 // The length of the mean of the edges' doubled directions, which is 0 for a circle and 1 for parallel lines.
 constexpr double kLeastDirection = 0.7;
+constexpr double kLeastEnclosingShare = 0.3;
 
 // Hands are less exact on larger images.
 double toleranceFor(cv::Size image) { return std::clamp(0.002 * std::hypot(image.width, image.height), 3.0, 8.0); }
@@ -52,6 +54,21 @@ Polyline pointsIn(Truth::Part part, std::span<const Polyline> edges, const Truth
   return few;
 }
 
+// Of the edges' pixels: how many there are, and how many border a region that is clear of the frame.
+cv::Vec2d enclosingPixels(std::span<const Polyline> edges, const Responses& responses) {
+  cv::Mat1b mask(responses.window.size(), 0);
+  for (const Polyline& edge : edges) {
+    drawLine(mask, responses.toLevel(edge, 0), 3, 255);
+  }
+  // A border joins all the regions that reach the frame into the first.
+  cv::copyMakeBorder(mask, mask, 1, 1, 1, 1, cv::BORDER_CONSTANT);
+  cv::Mat1i regions;
+  cv::connectedComponents(~mask, regions, 4);
+  cv::Mat1b nearEnclosed;
+  cv::dilate(regions > regions(0, 0), nearEnclosed, {}, {-1, -1}, 3);
+  return {static_cast<double>(cv::countNonZero(mask)), static_cast<double>(cv::countNonZero(mask & nearEnclosed))};
+}
+
 class Surveyor {
  public:
   Surveyor(std::shared_ptr<const Backbone> backbone, std::stop_token stop)
@@ -61,13 +78,15 @@ class Surveyor {
 
   void add(int item, std::span<const Snapshot> people) {
     const std::vector<Truth> truths = Truth::ofEach(people);
+    item_ = item;
     bool teaches = false;
+    bool isFinished = false;
     // Each person has a turn at being the one whom models are judged against.
     for (size_t i = 0; i < people.size(); ++i) {
       const size_t person = (survey_.items.size() + i) % people.size();
       const Truth& truth = truths[person];
       if (truth.isFinishedAnywhere()) {
-        addFinished(people[person], truth, !teaches);
+        addFinished(people[person], truth, !std::exchange(isFinished, true));
       }
       const bool hasEdge = std::ranges::count(truth.marks(), MarkKind::Edge, &Mark::kind) > 0;
       if (hasEdge && std::ranges::count(people[person].areas,
@@ -85,6 +104,13 @@ class Surveyor {
     survey_.hasDirection = std::ranges::any_of(directions_, [](const auto& entry) {
       return std::abs(entry.second.sum) > kLeastDirection * entry.second.length;
     });
+    for (auto& [label, own] : survey_.classes) {
+      cv::Vec2d pixels;
+      for (SampleWindow& window : survey_.sample) {
+        pixels += enclosingPixels(window.edges[label], *window.responses);
+      }
+      own.mayClose = pixels[1] > kLeastEnclosingShare * pixels[0];
+    }
     return std::move(survey_);
   }
 
@@ -106,19 +132,23 @@ class Surveyor {
     }
   }
 
-  void addFinished(const Snapshot& person, const Truth& truth, bool mayBeSampled) {
+  void addFinished(const Snapshot& person, const Truth& truth, bool isFirstPerson) {
+    survey_.finishedItems += isFirstPerson ? 1 : 0;
+    for (const cv::Rect2d box : isFirstPerson ? std::span(truth.checkedBounds()) : std::span<const cv::Rect>()) {
+      survey_.finishedPixels += box.area();
+    }
     const cv::Size size = person.image->size();
     std::vector<cv::Rect> windows;
     const auto consider = [&](Point point, bool isNeeded) {
       const bool isSeen = std::ranges::any_of(windows, [point](const cv::Rect2d& box) { return box.contains(point); });
-      if (!isSeen && (isNeeded || (mayBeSampled && pixels_ < kSamplePixels))) {
+      if (!isSeen && (isNeeded || (isFirstPerson && pixels_ < kSamplePixels))) {
         pixels_ += windows.emplace_back(windowAround(point, size)).area();
       }
     };
     for (const auto& [label, edges] : truth.finishedEdges()) {
       const auto [entry, isNew] = survey_.classes.try_emplace(label);
       if (person.forms.contains(label)) {
-        entry->second = person.forms.at(label);
+        entry->second.form = person.forms.at(label);
       }
       addDirections(label, edges);
       for (const Truth::Part part : {Truth::Part::HeldBack, Truth::Part::Learned}) {
@@ -138,6 +168,7 @@ class Surveyor {
 
   void addWindow(const TileSource& image, const cv::Rect& box, const Preparation& preparation, const Truth& truth) {
     SampleWindow& window = survey_.sample.emplace_back();
+    window.item = item_;
     window.pyramid = pyramidOf(image, box, preparation, kPictureLevels, stop_);
     window.responses = std::make_shared<Responses>(responsesOf(box, window.pyramid, *backbone_->bank, stop_));
     window.statistics = std::make_shared<ImageStatistics>(
@@ -169,7 +200,8 @@ class Surveyor {
   std::stop_token stop_;
   Survey survey_;
   std::map<std::string, Directions> directions_;
-  double pixels_ = 0;
+  int item_ = 0;
+  double pixels_ = 0;  // Of the sample.
   int strokeItems_ = 0;
 };
 
@@ -181,7 +213,8 @@ std::vector<TrainingCrop> Survey::cropsOf(const std::string& label, Truth::Part 
   for (const SampleWindow& window : sample) {
     const cv::Mat1b& counted = part == Truth::Part::Learned ? window.learned : window.heldBack;
     if (const cv::Rect bounds = cv::boundingRect(counted); !bounds.empty()) {
-      TrainingCrop& crop = crops.emplace_back(window.responses, window.statistics, counted, window.tolerance);
+      TrainingCrop& crop =
+          crops.emplace_back(window.responses, window.statistics, counted, window.tolerance, window.item);
       crop.bounds = grown(bounds, kContext) & cv::Rect({}, counted.size());
       for (const Polyline& edge : window.edges.contains(label) ? window.edges.at(label) : std::span<const Polyline>()) {
         std::ranges::move(crop.countedParts(window.responses->toLevel(edge, 0)), std::back_inserter(crop.edges));

@@ -10,6 +10,7 @@ namespace limn {
 
 // A window of finished work, around some of what is held back.
 struct SampleWindow {
+  int item = 0;
   std::vector<LevelImage> pyramid;
   std::shared_ptr<Responses> responses;
   std::shared_ptr<const ImageStatistics> statistics;
@@ -19,9 +20,16 @@ struct SampleWindow {
   std::map<std::string, std::vector<Polyline>> edges;  // By class, in the image's coordinates.
 };
 
+struct FinishedClass {
+  std::optional<Form> form;  // If the user has set it.
+  bool mayClose = false;     // Whether much of it encloses regions. Otherwise it is taken for lines.
+};
+
 struct Survey {
   std::vector<int> items;  // Those that teach anything, spread so that any first few cover the work.
-  std::map<std::string, std::optional<Form>> classes;  // Those with finished edges, and the form that the user set.
+  std::map<std::string, FinishedClass> classes;  // Those with edges in checked areas.
+  int finishedItems = 0;
+  double finishedPixels = 0;
   int channels = 3;
   bool hasDirection = false;  // Whether a class's finished edges mostly run one way.
   std::vector<SampleWindow> sample;

@@ -1,6 +1,7 @@
 #include "engine/training/trainer.h"
 
 #include <opencv2/core.hpp>
+#include <set>
 
 #include "engine/training/fine_tuning.h"
 #include "engine/training/fitting.h"
@@ -9,13 +10,24 @@
 namespace limn {
 namespace {
 
+using Part = Truth::Part;
+using Crops = std::vector<TrainingCrop>;
+
+constexpr double kSteps = 3000;         // At an effort of 1,
+constexpr double kAmplePixels = 1.2e6;  // for this much finished work. Less is learned by heart sooner.
+constexpr double kLeastStepShare = 0.4;
+constexpr double kRehearsalShare = 0.3;
+constexpr double kLeastJudgedLength = 30;
+// A network fits the accidents of an image, which a strip of that image cannot show.
+constexpr double kHandicapOnStrips = 0.05;
+// In rehearsal it has had few steps and few images. With many, it is the safer choice whatever a few of them say.
+constexpr double kCreditPerDoubling = 0.015;
+constexpr double kFewItems = 4;
 // Of the time, roughly.
 constexpr double kSurveyShare = 0.04;
-constexpr double kNetworkShare = 0.9;
+constexpr double kNetworkShare = 0.93;
 
-using Progress = std::function<void(double)>;
-
-Progress between(double from, double to, const Progress& whole) {
+std::function<void(double)> between(double from, double to, const std::function<void(double)>& whole) {
   return [=](double done) {
     if (whole) {
       whole(std::lerp(from, to, done));
@@ -23,84 +35,185 @@ Progress between(double from, double to, const Progress& whole) {
   };
 }
 
-// By class. Each head starts as the detectors that suit its class best, at their level.
-std::map<std::string, TrainedDetector> trainedDetectors(const TrainingWork& work, const Survey& survey,
-                                                        const Model& quick, const Backbone& backbone, int steps,
-                                                        const Progress& progress, const std::stop_token& stop) {
-  Syllabus syllabus{.items = survey.items, .heads = {}, .channels = survey.channels, .mayTurn = !survey.hasDirection};
-  cv::Mat1f mixes;
-  for (const auto& [label, model] : quick.classes) {
-    syllabus.heads.push_back({label, model.detectors.level});
-    cv::Mat1f mix;
-    cv::reduce(cv::Mat1f(model.detectors.weights).reshape(1, kBankLevels), mix, 0, cv::REDUCE_SUM);
-    mixes.push_back(mix);
+class Trainer {
+ public:
+  Trainer(const TrainingWork& work, std::shared_ptr<const Backbone> backbone, const TrainingOptions& options,
+          std::stop_token stop)
+      : work_(work),
+        backbone_(std::move(backbone)),
+        options_(options),
+        stop_(std::move(stop)),
+        survey_(surveyOf(work, backbone_, between(0, kSurveyShare, options.progress), stop_)) {}
+
+  [[nodiscard]] Training run() {
+    leaveImagesOut();
+    for (const auto& [label, finished] : survey_.classes) {
+      if (const Crops crops = rehearsals_.contains(label) ? rehearsals_.at(label).seen : learnedCrops(label);
+          lengthOf(crops) > 0) {
+        untuned_[label] = fittedTo(crops, backbone_, stop_);
+      }
+    }
+    const bool trainsNetwork = backbone_->encoder && options_.effort > 0 && !untuned_.empty();
+    if (trainsNetwork) {
+      startNetwork();
+    }
+    rehearse(trainsNetwork);
+    const auto usesNetwork = [](const auto& entry) { return entry.second.detectors.trained.has_value(); };
+    if (trainsNetwork && (tuned_.size() < untuned_.size() || std::ranges::any_of(tuned_, usesNetwork))) {
+      takeSteps(syllabus_, rehearsals_.empty() ? 0 : kRehearsalShare, 1);
+    }
+    for (const auto& [label, model] : untuned_) {
+      finish(label);
+    }
+    Training training{.model = merged({backbone_->preset, tuned_}, {&survey_.fromStrokes, 1}),
+                      .taught = countOf(survey_.items)};
+    training.score = scoreOf(training.model);
+    const bool isComparable = options_.earlier && sharesDetectors(options_.earlier->preset, backbone_->preset);
+    training.earlierScore = scoreOf(isComparable ? *options_.earlier : Model());
+    between(0, 1, options_.progress)(1);
+    return training;
   }
-  std::map<std::string, TrainedDetector> detectors;
-  if (CropPool crops(work, syllabus, stop); !crops.empty()) {
-    const auto network = std::make_shared<const TrainedNetwork>(
-        fineTuned(withHeads(*backbone.encoder, mixes, survey.channels), crops, steps, progress, stop));
-    for (int head = 0; const auto& [label, level] : syllabus.heads) {
-      detectors.emplace(label, TrainedDetector{network, head++, level});
+
+ private:
+  struct Rehearsal {
+    Crops seen;
+    Crops unseen;
+  };
+
+  // Of the strips, if all of the class lies there.
+  [[nodiscard]] Crops learnedCrops(const std::string& label) const {
+    Crops crops = survey_.cropsOf(label, Part::Learned);
+    return lengthOf(crops) > 0 ? std::move(crops) : survey_.cropsOf(label, Part::HeldBack);
+  }
+
+  // Every second one of the sample. On those it will be seen how far each kind of model can be trusted on a new image.
+  void leaveImagesOut() {
+    std::set<int> sampled;
+    for (const SampleWindow& window : survey_.sample) {
+      if (sampled.insert(window.item).second && sampled.size() % 2 == 0) {
+        unseenItems_.insert(window.item);
+      }
+    }
+    for (const auto& [label, finished] : survey_.classes) {
+      Rehearsal rehearsal;
+      for (TrainingCrop& crop : survey_.cropsOf(label, Part::Learned)) {
+        (unseenItems_.contains(crop.item) ? rehearsal.unseen : rehearsal.seen).push_back(std::move(crop));
+      }
+      if (backbone_->decoder && std::min(lengthOf(rehearsal.seen), lengthOf(rehearsal.unseen)) >= kLeastJudgedLength) {
+        rehearsals_[label] = std::move(rehearsal);
+      }
     }
   }
-  return detectors;
-}
 
-void runOnSample(std::span<const TrainedDetector> detectors, Survey& survey, const std::stop_token& stop) {
-  for (SampleWindow& window : survey.sample) {
-    addTrained(*window.responses, window.pyramid, detectors, stop);
+  // Each head starts as the detectors that suit its class best, at their level.
+  void startNetwork() {
+    syllabus_ = {.items = survey_.items, .channels = survey_.channels, .mayTurn = !survey_.hasDirection};
+    cv::Mat1f mixes;
+    for (const auto& [label, model] : untuned_) {
+      syllabus_.heads.push_back({label, model.detectors.level});
+      cv::Mat1f mix;
+      cv::reduce(cv::Mat1f(model.detectors.weights).reshape(1, kBankLevels), mix, 0, cv::REDUCE_SUM);
+      mixes.push_back(mix);
+    }
+    network_ = withHeads(*backbone_->encoder, mixes, survey_.channels);
   }
-}
 
-std::optional<double> heldBackScore(const Model& model, Survey& survey, const std::shared_ptr<const Backbone>& backbone,
-                                    const std::stop_token& stop) {
-  runOnSample(model.trainedDetectors(), survey, stop);
-  Tally tally;
-  for (const auto& [label, form] : survey.classes) {
-    const std::vector<TrainingCrop> crops = survey.cropsOf(label, Truth::Part::HeldBack);
-    const auto own = model.classes.find(label);
-    tally += own == model.classes.end() ? Tally{.truth = lengthOf(crops)}
-                                        : tallyOf(own->second, form, crops, backbone, stop);
+  void rehearse(bool trainsNetwork) {
+    if (trainsNetwork && !rehearsals_.empty()) {
+      Syllabus part = syllabus_;
+      std::erase_if(part.items, [this](int item) { return unseenItems_.contains(item); });
+      takeSteps(part, 0, kRehearsalShare);
+    }
+    for (const auto& [label, rehearsal] : rehearsals_) {
+      const double credit = kCreditPerDoubling * std::log2(std::max(survey_.finishedItems / kFewItems, 1.0));
+      tuned_[label] = bestOf(untuned_.at(label), {formsOf(label), trained_[label], -credit}, rehearsal.seen,
+                             rehearsal.unseen, backbone_, stop_);
+    }
   }
-  return tally.truth > 0 ? std::optional(tally.fMeasure()) : std::nullopt;
-}
+
+  // A class that was not rehearsed is judged on its strips. Then it gets what all the images teach.
+  void finish(const std::string& label) {
+    const Crops learned = learnedCrops(label);
+    const Crops strips = survey_.cropsOf(label, Part::HeldBack);
+    ClassModel& model = tuned_.try_emplace(label, untuned_.at(label)).first->second;
+    if (rehearsals_.contains(label)) {
+      const ClassModel whole = fittedTo(learned, backbone_, stop_);
+      if (model.detectors.trained) {
+        model.detectors.trained = trained_[label];
+      } else {
+        model.detectors = whole.detectors;
+      }
+      model.examples = whole.detectors.level == model.detectors.level ? whole.examples : model.examples;
+    } else if (backbone_->decoder && lengthOf(strips) >= kLeastJudgedLength) {
+      model = bestOf(model, {formsOf(label), trained_[label], kHandicapOnStrips}, learned, strips, backbone_, stop_);
+    }
+    if (!model.detectors.trained) {  // A network knows these crops by heart.
+      model = tuned(model, formsOf(label), learned, backbone_, stop_);
+    }
+  }
+
+  // `from` and `to` are shares of all the steps.
+  void takeSteps(const Syllabus& syllabus, double from, double to) {
+    CropPool crops(work_, syllabus, stop_);
+    if (crops.empty()) {
+      return;
+    }
+    const double all =
+        options_.effort * kSteps * std::clamp(std::sqrt(survey_.finishedPixels / kAmplePixels), kLeastStepShare, 1.0);
+    const auto progress = between(kSurveyShare, kSurveyShare + kNetworkShare, options_.progress);
+    network_ = fineTuned(network_, crops, {cvCeil(from * all), cvCeil(to * all)}, between(from, to, progress), stop_);
+    const auto network = std::make_shared<const TrainedNetwork>(network_);
+    std::vector<TrainedDetector> detectors;
+    for (const auto& [label, level] : syllabus.heads) {
+      trained_[label] = detectors.emplace_back(network, countOf(detectors), level);
+    }
+    runOnSample(detectors);
+  }
+
+  void runOnSample(std::span<const TrainedDetector> detectors) {
+    for (SampleWindow& window : survey_.sample) {
+      addTrained(*window.responses, window.pyramid, detectors, stop_);
+    }
+  }
+
+  [[nodiscard]] std::vector<Form> formsOf(const std::string& label) const {
+    const auto& [form, mayClose] = survey_.classes.at(label);
+    if (form || !mayClose || !backbone_->decoder) {
+      return {form.value_or(Form::Lines)};
+    }
+    return {Form::Lines, Form::Cells, Form::Outlines};
+  }
+
+  [[nodiscard]] std::optional<double> scoreOf(const Model& model) {
+    runOnSample(model.trainedDetectors());
+    Tally tally;
+    for (const auto& [label, finished] : survey_.classes) {
+      const Crops crops = survey_.cropsOf(label, Part::HeldBack);
+      tally += model.classes.contains(label) ? tallyOf(model.classes.at(label), finished.form, crops, backbone_, stop_)
+                                             : Tally{.truth = lengthOf(crops)};
+    }
+    return tally.truth > 0 ? std::optional(tally.fMeasure()) : std::nullopt;
+  }
+
+  const TrainingWork& work_;
+  std::shared_ptr<const Backbone> backbone_;
+  const TrainingOptions& options_;
+  std::stop_token stop_;
+  Survey survey_;
+  std::set<int> unseenItems_;
+  Syllabus syllabus_;
+  Network network_;
+  std::map<std::string, std::optional<TrainedDetector>> trained_;  // These are by class.
+  std::map<std::string, Rehearsal> rehearsals_;
+  std::map<std::string, ClassModel> untuned_;
+  std::map<std::string, ClassModel> tuned_;
+};
 
 }  // namespace
 
 Training train(const TrainingWork& work, const std::shared_ptr<const Backbone>& backbone,
                const TrainingOptions& options, const std::stop_token& stop) {
-  Survey survey = surveyOf(work, backbone, between(0, kSurveyShare, options.progress), stop);
-  Model model{.preset = backbone->preset};
-  for (const auto& [label, form] : survey.classes) {
-    std::vector<TrainingCrop> crops = survey.cropsOf(label, Truth::Part::Learned);
-    crops = lengthOf(crops) > 0 ? crops : survey.cropsOf(label, Truth::Part::HeldBack);
-    if (lengthOf(crops) > 0) {
-      model.classes[label] = fittedTo(crops, backbone, stop);
-    }
-  }
-
-  const int steps = backbone->encoder && !model.classes.empty() ? cvCeil(options.effort * 1600) : 0;
-  std::map<std::string, TrainedDetector> trained;
-  if (steps > 0) {
-    trained = trainedDetectors(work, survey, model, *backbone, steps,
-                               between(kSurveyShare, kSurveyShare + kNetworkShare, options.progress), stop);
-    std::vector<TrainedDetector> all;
-    std::ranges::transform(trained, std::back_inserter(all), [](const auto& entry) { return entry.second; });
-    runOnSample(all, survey, stop);
-  }
-  for (auto& [label, own] : model.classes) {
-    const auto head = trained.find(label);
-    own = tuned(own, head == trained.end() ? std::nullopt : std::optional(head->second), survey.classes.at(label),
-                survey.cropsOf(label, Truth::Part::Learned), survey.cropsOf(label, Truth::Part::HeldBack), backbone,
-                stop);
-  }
-
-  Training training{.model = merged(std::move(model), {&survey.fromStrokes, 1}), .taught = countOf(survey.items)};
-  training.score = heldBackScore(training.model, survey, backbone, stop);
-  const bool isComparable = options.earlier && sharesDetectors(options.earlier->preset, backbone->preset);
-  training.earlierScore = heldBackScore(isComparable ? *options.earlier : Model(), survey, backbone, stop);
-  between(0, 1, options.progress)(1);
-  return training;
+  return Trainer(work, backbone, options, stop).run();
 }
 
 }  // namespace limn

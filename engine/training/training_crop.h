@@ -11,6 +11,7 @@ struct TrainingCrop {
   std::shared_ptr<const ImageStatistics> statistics;  // Of the whole image.
   cv::Mat1b counted;                                  // 255 on the part of the window that counts.
   double tolerance = 0;                               // In pixels of the image.
+  int item = 0;                                       // Of the work.
   cv::Rect bounds{};                                  // In the window: that part, and a little around it.
   std::vector<Polyline> edges{};                      // In that part: of one class, by one person.
 

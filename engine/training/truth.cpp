@@ -11,6 +11,7 @@ namespace limn {
 namespace {
 
 constexpr double kHeldBackShare = 1.0 / 7;  // Of each checked area's edges.
+constexpr double kRidgeSpread = 1.3;        // The standard deviation of a target's ridge, in pixels.
 constexpr int kMarkWidth = 11;              // An edge mark says that there is no other edge this near, in all,
 constexpr int kNotEdgeWidth = 5;            // and a not-edge mark that there is none at all.
 // Accepted proposals mostly repeat what the model knew, errors too. The user's corrections are what it did not know.
@@ -145,8 +146,8 @@ cv::Mat1f Truth::weights(const Viewport& view) const {
   cv::Mat1b corrected(view.size(), 0);
   for (const Mark& mark : marks_) {
     const bool isEdge = mark.kind == MarkKind::Edge;
-    const bool isCorrection = hasAccepted_ && !mark.isAccepted && mark.teaching == Teaching::Full;
-    // An accepted proposal outside the checked areas may have had no more than a glance.
+    const bool isCorrection = hasAccepted_ && !mark.isAccepted;
+    // Outside the checked areas, one of many that were decided at once may not have been looked at.
     if (mark.teaching == Teaching::Full) {
       for (const Polyline& stretch : stretchesIn(view, mark.points)) {
         drawLine(isCorrection ? corrected : known, stretch, isEdge ? kMarkWidth : kNotEdgeWidth, 255);
@@ -158,8 +159,7 @@ cv::Mat1f Truth::weights(const Viewport& view) const {
 }
 
 cv::Mat1f Truth::target(const std::string& label, const Viewport& view) const {
-  const double sigma = 1.3;
-  const int reach = cvCeil(3 * sigma);
+  const int reach = cvCeil(3 * kRidgeSpread);
   cv::Mat1f squares(view.size(), 100.0F);  // Of the distance to the nearest edge.
   for (const Mark& mark : marks_) {
     if (mark.kind != MarkKind::Edge || mark.label != label) {
@@ -177,7 +177,7 @@ cv::Mat1f Truth::target(const std::string& label, const Viewport& view) const {
       }
     }
   }
-  cv::exp(squares / (-2 * square(sigma)), squares);
+  cv::exp(squares / (-2 * square(kRidgeSpread)), squares);
   return squares;
 }
 

@@ -114,6 +114,7 @@ TEST_F(Gradients, LeadTheOptimiserDownhill) {
   for (int step = 0; step < 60; ++step) {
     std::array gradients{gradientAt(Precision::Fast)};
     optimiser.step(gradients, 0.05F);
+    network = optimiser.network();
   }
   EXPECT_LT(loss(), 0.7 * before);
   EXPECT_EQ(cv::norm(filtersOf(0).weights, untrained), 0);

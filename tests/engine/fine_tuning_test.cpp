@@ -13,7 +13,7 @@ namespace limn {
 namespace {
 
 const cv::Size kSize(288, 240);
-constexpr double kLittleEffort = 0.05;
+constexpr double kLittleEffort = 0.15;
 
 // Rings that are all alike, but for a dot in the middle of every second one. No detector tells them apart.
 struct Rings {

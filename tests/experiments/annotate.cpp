@@ -7,7 +7,6 @@
 
 #include "app/formats/built_in_model.h"
 #include "app/formats/files.h"
-#include "app/formats/model_file.h"
 #include "app/formats/png.h"
 #include "engine/core/numbers.h"
 #include "engine/core/parallel.h"
@@ -27,11 +26,10 @@ struct Options {
   int strokes = 10;
   std::string without;
   std::string form;
-  std::string model;
   std::string pictures;
 
   [[nodiscard]] std::vector<int> shownStrokes() const {
-    std::vector<int> shown = model.empty() ? std::vector{1, 3, 10} : std::vector{0, 1, 3, 10};
+    std::vector<int> shown = tasks.model.empty() ? std::vector{1, 3, 10} : std::vector{0, 1, 3, 10};
     std::erase_if(shown, [this](int count) { return count >= strokes; });
     shown.push_back(strokes);
     return shown;
@@ -110,7 +108,7 @@ void report(const Options& options) {
   std::cout << "   joints  regions setbacks    cells outlines\n";
   std::vector<Row> means;
   for (const TaskSet& set : options.tasks.read()) {
-    snapshot.model = modelFor(set, options.model);
+    snapshot.model = set.model;
     snapshot.backbone = backboneOf(snapshot.model->preset);
     std::vector<Row> rows(set.tasks.size());
     inParallel(countOf(rows), [&](int i) { rows[i] = rowOf(set, i, snapshot, options); });
@@ -133,8 +131,6 @@ int main(int argc, char** argv) try {
   app.add_option("--strokes", options.strokes)->check(CLI::PositiveNumber);
   app.add_option("--without", options.without, "Switch a stage off")->check(CLI::IsMember(limn::Stages::kNames));
   app.add_option("--form", options.form, "Set the form, as a user can")->check(CLI::IsMember(limn::kFormNames));
-  app.add_option("--model", options.model,
-                 "Start from this model, or from each set's own SET.limnmodel in this folder");
   app.add_option("--pictures", options.pictures, "Draw the last rounds into this folder")
       ->check(CLI::ExistingDirectory);
   CLI11_PARSE(app, argc, argv);

@@ -20,7 +20,9 @@
 namespace limn {
 namespace {
 
-constexpr std::array kJudgedStrokes{1, 3, 4, 6, 10};
+using JudgedStrokes = std::array<int, 5>;
+constexpr JudgedStrokes kWithoutModel{1, 3, 4, 6, 10};
+constexpr JudgedStrokes kAfterTraining{0, 1, 2, 3, 6};
 // The merit is F, and in the last round these shares of the regions' and the junctions' F; less a price for each free
 // end in a thousand pixels of truth, and for what a stroke loses.
 constexpr double kRegionShare = 0.25;
@@ -40,6 +42,7 @@ struct Knob {
   Reach reach;
   int form = -1;  // If it matters to only one.
 
+  [[nodiscard]] bool isForTrained() const { return name.starts_with("trained."); }
   [[nodiscard]] Parameters turned(Parameters parameters, float steps) const {
     float& value = in(parameters);
     value = step < 0 ? value * std::exp(-step * steps) : value + step * steps;
@@ -50,17 +53,19 @@ struct Knob {
 std::vector<Knob> allKnobs() {
   std::vector<Knob> knobs;
   const auto add = [&knobs](const std::string& name, auto member, float step, Reach reach) {
-    if constexpr (std::is_same_v<decltype(member), float Parameters::*>) {
-      knobs.push_back({name, std::mem_fn(member), step, reach});
+    if constexpr (std::is_same_v<std::invoke_result_t<decltype(member), Parameters&>, float&>) {
+      knobs.push_back({name, member, step, reach});
     } else {
       for (int form = 0; form < countOf(kFormNames); ++form) {
         knobs.push_back({name + '[' + std::to_string(form) + ']',
-                         [=](Parameters& all) -> float& { return (all.*member)[form]; }, step, reach,
+                         [=](Parameters& all) -> float& { return member(all)[form]; }, step, reach,
                          reach == Reach::Choice ? -1 : form});
       }
     }
   };
-#define LIMN_KNOB(name, step, reach) add(#name, &Parameters::name, step, Reach::reach)
+#define LIMN_KNOB(name, step, reach) \
+  add(                               \
+      #name, [](Parameters& all) -> auto& { return all.name; }, step, Reach::reach)
   LIMN_KNOB(formBias, 0.7, Choice);
   LIMN_KNOB(formByEdgeMarks, 2, Choice);
   LIMN_KNOB(formByNotEdgeMarks, 2, Choice);
@@ -103,6 +108,15 @@ std::vector<Knob> allKnobs() {
   LIMN_KNOB(objectCost, 0.7, Candidates);
   LIMN_KNOB(responseShare, -0.8, Candidates);
   LIMN_KNOB(lowestCrest, -0.6, Candidates);
+  LIMN_KNOB(trained.bias, 0.3, Beliefs);
+  LIMN_KNOB(trained.blendBias, 0.5, Beliefs);
+  LIMN_KNOB(trained.evidenceGain, -0.5, Beliefs);
+  LIMN_KNOB(trained.nearbyEdges, 0.7, Beliefs);
+  LIMN_KNOB(trained.nearbyNotEdges, 0.7, Beliefs);
+  LIMN_KNOB(trained.marksBias, 0.5, Beliefs);
+  LIMN_KNOB(trained.say, -0.7, Candidates);
+  LIMN_KNOB(trained.ridgeShare, 0.2, Candidates);
+  LIMN_KNOB(trained.lowestCrest, -0.6, Candidates);
 #undef LIMN_KNOB
   return knobs;
 }
@@ -111,7 +125,12 @@ std::vector<Knob> allKnobs() {
 class Moment {
  public:
   Moment(const Task& task, const TaskSet& set, FeatureCache& cache, const std::vector<Mark>& marks, bool isLast)
-      : task_(task), cache_(cache), form_(set.form), judgesRegions_(set.isClosed && isLast), judgesJunctions_(isLast) {
+      : task_(task),
+        cache_(cache),
+        model_(set.model),
+        form_(set.form),
+        judgesRegions_(set.isClosed && isLast),
+        judgesJunctions_(isLast) {
     for (const Mark& mark : marks) {
       marks_.push_back(
           {mark, features_.emplace_back(std::make_shared<StrokeFeatures>(featuresOf(mark, cache, {}))).get()});
@@ -119,7 +138,10 @@ class Moment {
   }
 
   void findCandidates(const std::shared_ptr<const Backbone>& backbone, Stages stages) {
-    const TrainingSet set{.guidance = guidanceFor(kDefaultLabel, marks_, {}), .backbone = backbone, .stages = stages};
+    TrainingSet set{.guidance = guidanceFor(kDefaultLabel, marks_, {}), .backbone = backbone, .stages = stages};
+    if (model_->classes.contains(kDefaultLabel)) {
+      set.model = model_->classes.at(kDefaultLabel);
+    }
     classifier_ = std::make_shared<Classifier>(learn(set, *cache_.statistics(), {}));
     candidates_ = std::make_shared<Candidates>(candidatesIn(*cache_.sample().front(), *classifier_, set.guidance));
     merits_ = {};
@@ -139,15 +161,15 @@ class Moment {
   }
 
   // For each proposed curve at a low threshold: the mean of asinh(b) along it, its length, and the share that is right.
-  void addCalibrationData(const Parameters& parameters, std::vector<cv::Vec3d>& data) const {
+  void addCalibrationData(const Parameters& parameters, float calibration, std::vector<cv::Vec3d>& data) const {
     std::vector<Contour> contours =
         contoursOf(*candidates_, linkProbabilities(*candidates_, *classifier_, parameters), 0.1F);
     std::ranges::stable_sort(contours, std::greater(), &Contour::probability);
     Claims claims(task_.truth, task_.tolerance);
     for (const Contour& contour : contours) {
       const Polyline line = transformed(contour.points, scaleOf(classifier_->detectors.level));
-      data.emplace_back(logit(contour.probability) / parameters.calibration,
-                        lengthOf(line) / cv::countNonZero(task_.truth), claims.shareOf(line));
+      data.emplace_back(logit(contour.probability) / calibration, lengthOf(line) / cv::countNonZero(task_.truth),
+                        claims.shareOf(line));
     }
   }
 
@@ -179,6 +201,7 @@ class Moment {
 
   const Task& task_;
   FeatureCache& cache_;
+  std::shared_ptr<const Model> model_;
   std::optional<Form> form_;
   bool judgesRegions_;
   bool judgesJunctions_;
@@ -191,7 +214,8 @@ class Moment {
 
 class Search {
  public:
-  explicit Search(std::vector<TaskSet> sets) : sets_(std::move(sets)) {
+  Search(std::vector<TaskSet> sets, bool isForTrained)
+      : sets_(std::move(sets)), isForTrained_(isForTrained), judged_(isForTrained ? kAfterTraining : kWithoutModel) {
     for (const TaskSet& set : sets_) {
       for (const Task& task : set.tasks) {
         require(Tiling(task.image->size()).count() == 1, "images to fit to may have no side over 2048 pixels");
@@ -199,7 +223,8 @@ class Search {
       }
     }
     inParallel(countOf(subjects_), [this](int i) {
-      subjects_[i].cache.emplace(FeatureCache::Key{subjects_[i].task.image, backboneOf(Preset::Default)->bank},
+      subjects_[i].cache.emplace(FeatureCache::Key{subjects_[i].task.image, backboneOf(Preset::Default)->bank, true,
+                                                   subjects_[i].set.model->trainedDetectors()},
                                  TileSizes(), std::stop_token());
     });
   }
@@ -211,7 +236,7 @@ class Search {
     std::cout << "with new strokes " << best << std::endl;
     for (int sweep = 0; sweep < sweeps; ++sweep) {
       for (const Knob& knob : allKnobs()) {
-        if (knob.reach >= (sweep == 0 ? deepest : Reach::Choice)) {
+        if (knob.isForTrained() == isForTrained_ && knob.reach >= (sweep == 0 ? deepest : Reach::Choice)) {
           turn(knob, 1.0F / static_cast<float>(1 + sweep), stages, parameters, best);
         }
       }
@@ -240,15 +265,15 @@ class Search {
                [&, backbone = backboneWith(parameters)](int i) { moments[i].findCandidates(backbone, stages); });
   }
 
-  static double meritOf(std::vector<Moment>& moments, const Parameters& parameters) {
+  double meritOf(std::vector<Moment>& moments, const Parameters& parameters) const {
     std::vector<double> merits(moments.size());
     inParallel(countOf(moments), [&](int i) { merits[i] = moments[i].merit(parameters); });
     double total = 0;
     for (size_t i = 0; i < merits.size(); ++i) {
-      const size_t round = i % kJudgedStrokes.size();
-      const bool follows = round > 0 && kJudgedStrokes.at(round) == kJudgedStrokes.at(round - 1) + 1;
+      const size_t round = i % judged_.size();
+      const bool follows = round > 0 && judged_.at(round) == judged_.at(round - 1) + 1;
       // The last round stands for all the strokes after it too.
-      total += (round + 1 == kJudgedStrokes.size() ? 2 : 1) * merits[i] -
+      total += (round + 1 == judged_.size() ? 2 : 1) * merits[i] -
                (follows ? kSetbackPrice * std::max(merits[i - 1] - merits[i], 0.0) : 0);
     }
     return total / countOf(merits);
@@ -258,13 +283,15 @@ class Search {
     const Snapshot snapshot{.image = {}, .backbone = backboneWith(parameters), .settings = {.stages = stages}};
     std::vector<std::vector<Round>> rounds(subjects_.size());
     inParallel(countOf(subjects_), [&](int i) {
-      rounds[i] = simulate(subjects_[i].task, snapshot, kJudgedStrokes.back(), *subjects_[i].pipeline);
+      Snapshot own = snapshot;
+      own.model = subjects_[i].set.model;
+      rounds[i] = simulate(subjects_[i].task, own, judged_.back(), *subjects_[i].pipeline);
     });
     moments_.clear();
     for (size_t i = 0; i < subjects_.size(); ++i) {
-      for (const int strokes : rounds[i].back().marks.empty() ? std::span<const int>() : kJudgedStrokes) {
+      for (const int strokes : rounds[i].back().marks.empty() ? std::span<const int>() : judged_) {
         moments_.emplace_back(subjects_[i].task, subjects_[i].set, *subjects_[i].cache, rounds[i][strokes].marks,
-                              strokes == kJudgedStrokes.back());
+                              strokes == judged_.back());
       }
     }
     findCandidates(moments_, parameters, stages);
@@ -304,11 +331,12 @@ class Search {
 
   // By the likelihood that the curves are right. It moves no curve across the default threshold.
   void calibrate(Parameters& parameters) const {
+    float& calibration = isForTrained_ ? parameters.trained.calibration : parameters.calibration;
     std::vector<cv::Vec3d> data;
     for (const Moment& moment : moments_) {
-      moment.addCalibrationData(parameters, data);
+      moment.addCalibrationData(parameters, calibration, data);
     }
-    std::pair best(-HUGE_VAL, parameters.calibration);
+    std::pair best(-HUGE_VAL, calibration);
     for (int step = 2; step <= 40; ++step) {
       const float slope = 0.05F * static_cast<float>(step);
       double likelihood = 0;
@@ -318,10 +346,12 @@ class Search {
       }
       best = std::max(best, {likelihood, slope});
     }
-    parameters.calibration = best.second;
+    calibration = best.second;
   }
 
   std::vector<TaskSet> sets_;
+  bool isForTrained_;
+  JudgedStrokes judged_;
   std::vector<Subject> subjects_;
   std::vector<Moment> moments_;
 };
@@ -329,6 +359,8 @@ class Search {
 QByteArray sourceOf(ParameterSets sets) {
   std::vector<Knob> knobs = allKnobs();
   knobs.push_back({"calibration", std::mem_fn(&Parameters::calibration), 0, Reach::Beliefs});
+  knobs.push_back(
+      {"trained.calibration", [](Parameters& all) -> float& { return all.trained.calibration; }, 0, Reach::Beliefs});
   QString text =
       "// Written by `./dev fit`.\n#include \"engine/learning/parameters.h\"\n\nnamespace limn {\n\n"
       "ParameterSets fittedParameters() {\n  ParameterSets sets;\n";
@@ -357,7 +389,9 @@ int main(int argc, char** argv) try {
   int stageRounds = 1;
   int sweeps = 2;
   bool isShallow = false;
-  CLI::App app("Fits the engine's parameters, starting from those that it was built with.");
+  CLI::App app(
+      "Fits the engine's parameters, starting from those that it was built with. With --model it fits those for "
+      "trained networks, and otherwise the rest.");
   tasks.addTo(app);
   app.add_option("-o", output, "The source file to write")->required();
   app.add_option("--rounds", rounds, "Of annotating and searching, for the whole engine");
@@ -366,8 +400,16 @@ int main(int argc, char** argv) try {
   app.add_flag("--shallow", isShallow, "Leave the parameters that choose the candidates, which take most of the time");
   CLI11_PARSE(app, argc, argv);
 
-  Search search(tasks.read());
+  Search search(tasks.read(), !tasks.model.empty());
   ParameterSets sets = fittedParameters();
+  if (!tasks.model.empty()) {
+    for (int round = 0; round < rounds; ++round) {
+      sets[0] = search.improve(sets[0], {}, isShallow ? Reach::Choice : Reach::Candidates, sweeps);
+    }
+    std::ranges::for_each(sets, [trained = sets[0].trained](Parameters& set) { set.trained = trained; });
+    writeAtomically(QString::fromStdString(output), sourceOf(sets));
+    return 0;
+  }
   for (int round = 0; round < rounds; ++round) {
     sets.fill(
         search.improve(sets[0], {}, round == rounds / 2 && !isShallow ? Reach::Candidates : Reach::Choice, sweeps));

@@ -16,6 +16,7 @@ void TaskOptions::addTo(CLI::App& app) {
       ->required();
   app.add_option("--skip", skipped, "Pass over the first images of each");
   app.add_option("--images", images, "Take at most this many of each");
+  app.add_option("--model", model, "Start from this model, or from each set's own SET.limnmodel in this folder");
 }
 
 std::vector<TaskSet> TaskOptions::read() const {
@@ -26,6 +27,10 @@ std::vector<TaskSet> TaskOptions::read() const {
     paths.sort();
     const TruthFolder truth(parts[0] + "/truth", paths);
     TaskSet& set = sets.emplace_back(QDir(parts[0]).dirName().toStdString());
+    const QString own = QString::fromStdString(model + '/' + set.name + kModelSuffix);
+    set.model = (model.empty() ? SharedModel()
+                               : readModel(QFileInfo::exists(own) ? own : QString::fromStdString(model)).learned)
+                    .pointer();
     double tolerance = Task().tolerance;
     for (const QString& part : parts.mid(1)) {
       if (const auto* name = std::ranges::find(kFormNames, part.toStdString()); name != kFormNames.end()) {
@@ -46,12 +51,6 @@ std::vector<TaskSet> TaskOptions::read() const {
     set.isClosed = 2 * closed > set.tasks.size();
   }
   return sets;
-}
-
-std::shared_ptr<const Model> modelFor(const TaskSet& set, const std::string& path) {
-  const QString own = QString::fromStdString(path + '/' + set.name + kModelSuffix);
-  const QString file = QFileInfo::exists(own) ? own : QString::fromStdString(path);
-  return (path.empty() ? SharedModel() : readModel(file).learned).pointer();
 }
 
 Stages stagesWithout(const std::string& name) {

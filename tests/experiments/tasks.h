@@ -13,7 +13,8 @@ struct TaskSet {
   std::vector<Task> tasks{};
   std::vector<std::string> stems{};
   std::optional<Form> form{};
-  bool isClosed = false;  // Whether most of its truth is made of regions.
+  std::shared_ptr<const Model> model{};  // To start from. It may know nothing.
+  bool isClosed = false;                 // Whether most of its truth is made of regions.
 };
 
 struct TaskOptions {
@@ -21,14 +22,12 @@ struct TaskOptions {
   std::vector<std::string> folders;
   int skipped = 0;
   int images = 0;
+  std::string model{};
 
   void addTo(CLI::App& app);
   // Throws FileError.
   [[nodiscard]] std::vector<TaskSet> read() const;
 };
-
-// The model at that path, or the set's own in that folder. An empty path gives one that knows nothing.
-[[nodiscard]] std::shared_ptr<const Model> modelFor(const TaskSet& set, const std::string& path);
 
 // All but the one with that name, if any has it.
 [[nodiscard]] Stages stagesWithout(const std::string& name);
