@@ -26,7 +26,8 @@ TrainingStep nextStep(const TrainingRecord& record, const std::set<Fingerprint>&
 TrainingRecord recordAfter(TrainingRecord record, TrainingStep step, std::set<Fingerprint> finished, Training training,
                            std::vector<EdgeClass> classes) {
   const double earlier = training.earlierScore.value_or(0);
-  const double gain = training.score.value_or(0) - earlier;
+  // Models are told apart by their networks, and one without any adds little to what the strokes carry.
+  const double gain = training.model.trainedDetectors().empty() ? 0 : training.score.value_or(0) - earlier;
   if (gain > 0) {
     std::erase_if(classes, [&training](const EdgeClass& some) { return !training.model.classes.contains(some.name); });
     record.model = {.learned = SharedModel(std::move(training.model)), .classes = std::move(classes)};
@@ -37,7 +38,7 @@ TrainingRecord recordAfter(TrainingRecord record, TrainingStep step, std::set<Fi
                                                : TrainingRecord::Outcome::NoGain;
   if (training.score) {
     record.scores.erase(record.scores.lower_bound(countOf(record.work)), record.scores.end());
-    record.scores[countOf(record.work)] = std::max(*training.score, earlier);
+    record.scores[countOf(record.work)] = gain > 0 ? *training.score : earlier;
   }
   return record;
 }

@@ -183,7 +183,7 @@ SharedModel storedModelIn(const QJsonValue& json, std::vector<ModelStore> stores
         return network;
       }
     }
-    return builtIn([&name](const TrainedNetwork& some) { return checksumOf(some) == name; });
+    return builtIn([&name](const TrainedNetwork& some) { return checksumOf(some) == name.toString(); });
   });
 }
 

@@ -84,8 +84,8 @@ void TrainingJob::work(const Request& request, const Subject& subject, const Tra
   Training training;
   try {
     training = train_(marked_.forTraining(problems), backboneOf(rival->preset), options, stop);
-  } catch (const Error&) {
-    failedOn_ = finished;
+  } catch (const std::exception&) {
+    failedOn_ = stop.stop_requested() ? std::set<Fingerprint>() : finished;
     throw;
   }
   const TrainingRecord after = recordAfter(before, step, finished, std::move(training), marked_.classes());

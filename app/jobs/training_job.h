@@ -74,8 +74,8 @@ class TrainingJob : public QObject {
   std::atomic<bool> isHeld_ = false;
   // Only the trainer's thread uses these two.
   MarkedWork marked_;
-  std::set<Fingerprint> failedOn_;
-  Mailbox clerk_;  // For the record, which the first image waits for.
+  std::set<Fingerprint> failedOn_;  // It is not tried again on the same work.
+  Mailbox clerk_;                   // For the record, which the first image waits for.
   Mailbox trainer_;
 };
 

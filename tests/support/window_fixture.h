@@ -23,6 +23,19 @@ class WindowFixture : public Workspace, public Driver {
     waitForProposals();
   }
 
+  // With two more copies of the image.
+  void openFolder() {
+    for (const char* name : {"waves2.png", "waves3.png"}) {
+      QFile::copy(image, path(name));
+    }
+    open(folder.path());
+  }
+
+  void pressAndSettle(const QString& keys) {
+    press(keys);
+    settle();
+  }
+
   [[nodiscard]] bool isFlashing() const { return canvas().changeFlash().isActive(); }
 
   // Has `act` use the next modal dialog of that type, once it is up.

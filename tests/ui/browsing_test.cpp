@@ -19,18 +19,6 @@ using testing::HasSubstr;
 
 class Browse : public WindowFixture {
  protected:
-  void openFolder() {
-    for (const char* name : {"waves2.png", "waves3.png"}) {
-      QFile::copy(image, path(name));
-    }
-    open(folder.path());
-  }
-
-  void pressAndSettle(const QString& keys) {
-    press(keys);
-    settle();
-  }
-
   template <typename Widget>
   [[nodiscard]] Widget& controlNamed(const QString& name) const {
     const QList<Widget*> all = window.findChildren<Widget*>();

@@ -1,6 +1,7 @@
 // Training in the background, through the window. A stand-in for the engine's trainer lets each test say when it ends.
 #include <QLabel>
 #include <QSettings>
+#include <QSignalSpy>
 #include <QToolButton>
 
 #include "app/formats/annotation_file.h"
@@ -55,18 +56,6 @@ class Train : public WindowFixture {
   }
 
   [[nodiscard]] BackgroundTraining& training() { return window.training(); }
-
-  void openFolder() {
-    for (const char* name : {"waves2.png", "waves3.png"}) {
-      QFile::copy(image, path(name));
-    }
-    open(folder.path());
-  }
-
-  void pressAndSettle(const QString& keys) {
-    press(keys);
-    settle();
-  }
 
   void finishImage() {
     strokeWave(0);
@@ -297,6 +286,42 @@ TEST_F(Train, AFolderThatCannotTakeTheModelStillTakesTheWork) {
   settle();
   // The recovery file has brought the network into Limn's own folder.
   EXPECT_EQ(readAnnotation(path("waves2.png.limn.json")).setup, document().setup());
+}
+
+TEST_F(Train, AFailureIsToldAndNotTriedAgainOnTheSameWork) {
+  training().job().setTrainer([script = script](auto&&... /*unused*/) -> Training {
+    ++script->started;
+    throw std::runtime_error("no memory");
+  });
+  const QSignalSpy messages(&training(), &BackgroundTraining::announced);
+  openFolder();
+  finishImage();
+  letAllEnd();
+  pressAndSettle("D");
+  strokeWave(1);
+  pressAndSettle("A");
+  letAllEnd();
+  EXPECT_EQ(script->started, 1);
+  ASSERT_EQ(messages.size(), 1);
+  EXPECT_THAT(messages[0][0].toString().toStdString(), HasSubstr("no memory"));
+}
+
+TEST_F(Train, RevertBringsBackAModelThatTheFolderHasLetGo) {
+  writeAnnotation(image + kAnnotationSuffix, {.imagePath = image,
+                                              .imageSize = kSize,
+                                              .curves = {curveOf(strokeAlong(waves[0], 40, 100))},
+                                              .setup = {.model = blindModel(7).learned}});
+  open(image);
+  writeModel(path("other.limnmodel"), blindModel(8));
+  nameNextFile(path("other.limnmodel"));
+  pressAndSettle("Ctrl+Shift+L");
+  ageNetworksIn(folder.path());
+  ModelStore(folder.path()).tidy();
+  ASSERT_THAT(networksIn(folder.path()), SizeIs(1));
+  onNext<QInputDialog>([](QInputDialog& dialog) { dialog.accept(); });
+  pressAndSettle("Ctrl+R");
+  EXPECT_TRUE(uses(7));
+  EXPECT_THAT(networksIn(folder.path()), SizeIs(2));
 }
 
 TEST_F(Train, AnImageWhoseModelIsMissingOpensWholeAndSaysSo) {
