@@ -85,11 +85,12 @@ SavedModel withTrained(SavedModel base, const SavedModel& trained) {
   }
   Model model = *trained.learned.pointer();
   for (const auto& [label, own] : base.learned->classes) {
-    if (ClassModel& kept = model.classes[label]; !kept.detectors.trained) {
+    if (ClassModel& kept = model.classes.try_emplace(label, own).first->second;
+        own.detectors.trained && !kept.detectors.trained) {
       kept = own;
     }
   }
-  return {.learned = SharedModel(std::move(model)),
+  return {.learned = SharedModel(std::move(model)).ofTraining(trained.learned.training()),
           .classes = withOffer({.classes = base.classes}, trained, false).classes,
           .settings = base.settings};
 }

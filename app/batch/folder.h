@@ -25,7 +25,7 @@ struct FolderEntry {
 // If the file does not hold what its marks taught, the engine reads them. It throws only Stopped.
 [[nodiscard]] FolderEntry folderEntryOf(const QString& image, const std::stop_token& stop = {});
 
-// The trained model, with the base's classes where it has trained no network for them.
+// The trained model, with those of the base's classes that it lacks, or lacks a network for.
 [[nodiscard]] SavedModel withTrained(SavedModel base, const SavedModel& trained);
 
 // The model for the next image: `base`, and what a selection of the entries have taught. Done images are preferred.

@@ -1,5 +1,7 @@
 #include "app/batch/training_plan.h"
 
+#include <numeric>
+
 #include "engine/core/numbers.h"
 
 namespace limn {
@@ -26,11 +28,12 @@ TrainingStep nextStep(const TrainingRecord& record, const std::set<Fingerprint>&
 TrainingRecord recordAfter(TrainingRecord record, TrainingStep step, std::set<Fingerprint> finished, Training training,
                            std::vector<EdgeClass> classes) {
   const double earlier = training.earlierScore.value_or(0);
-  // Models are told apart by their networks, and one without any adds little to what the strokes carry.
-  const double gain = training.model.trainedDetectors().empty() ? 0 : training.score.value_or(0) - earlier;
+  const double gain = training.score.value_or(0) - earlier;
   if (gain > 0) {
     std::erase_if(classes, [&training](const EdgeClass& some) { return !training.model.classes.contains(some.name); });
-    record.model = {.learned = SharedModel(std::move(training.model)), .classes = std::move(classes)};
+    const Fingerprint name = fingerprintOf(
+        {{earlier, gain}}, std::reduce(finished.begin(), finished.end(), record.model.learned.training()));
+    record.model = {.learned = SharedModel(std::move(training.model)).ofTraining(name), .classes = std::move(classes)};
   }
   record.work = std::move(finished);
   record.outcome = step == TrainingStep::Quick ? TrainingRecord::Outcome::Quick

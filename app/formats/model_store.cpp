@@ -172,12 +172,16 @@ void ModelStore::tidy() const {
 }
 
 QJsonObject storedJsonOf(const SharedModel& model) {
-  return jsonOf(model, [](const NetworkPtr& network) { return checksumOf(*network); });
+  QJsonObject json = jsonOf(model, [](const NetworkPtr& network) { return checksumOf(*network); });
+  if (model.training() != 0) {
+    json["training"] = QString::number(model.training(), 16);
+  }
+  return json;
 }
 
 SharedModel storedModelIn(const QJsonValue& json, std::vector<ModelStore> stores) {
   stores.push_back(ModelStore::own());
-  return modelIn(json, [&stores](const QJsonValue& name) {
+  const SharedModel model = modelIn(json, [&stores](const QJsonValue& name) {
     for (const ModelStore& store : stores) {
       if (NetworkPtr network = store.find(name.toString())) {
         return network;
@@ -185,6 +189,7 @@ SharedModel storedModelIn(const QJsonValue& json, std::vector<ModelStore> stores
     }
     return builtIn([&name](const TrainedNetwork& some) { return checksumOf(some) == name.toString(); });
   });
+  return model.ofTraining(json["training"].toString().toULongLong(nullptr, 16));
 }
 
 }  // namespace limn

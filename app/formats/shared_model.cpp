@@ -20,6 +20,12 @@ bool SharedModel::sharesNetworkWith(const SharedModel& other) const {
   return std::ranges::find_first_of(own, other->trainedDetectors(), {}, nameOf, nameOf) != own.end();
 }
 
+SharedModel SharedModel::ofTraining(std::uint64_t training) const {
+  SharedModel named = *this;
+  named.training_ = training;
+  return named;
+}
+
 bool SharedModel::leavesOut(const SharedModel& other) const {
   return !empty() && !other.empty() && !sharesDetectors(model_->preset, other->preset);
 }
@@ -45,7 +51,7 @@ SharedModel SharedModel::renamed(const std::string& from, const std::string& to)
   };
   rename(changed.classes);
   rename(missing);
-  return SharedModel(std::move(changed), std::move(missing));
+  return SharedModel(std::move(changed), std::move(missing)).ofTraining(training_);
 }
 
 SharedModel SharedModel::with(std::span<const SharedModel> others) const {
@@ -55,7 +61,7 @@ SharedModel SharedModel::with(std::span<const SharedModel> others) const {
       parts.push_back(*other.model_);
     }
   }
-  return parts.empty() ? *this : SharedModel(merged(*model_, parts));
+  return parts.empty() ? *this : SharedModel(merged(*model_, parts)).ofTraining(training_);
 }
 
 bool SharedModel::operator==(const SharedModel& other) const {

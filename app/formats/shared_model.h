@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <span>
@@ -27,6 +28,10 @@ class SharedModel {
   [[nodiscard]] bool empty() const;
   [[nodiscard]] const Missing& missing() const { return missing_; }
   [[nodiscard]] bool sharesNetworkWith(const SharedModel& other) const;
+  // Names the background training that it stems from, through all additions and renamings; or is zero. It is no part
+  // of the value.
+  [[nodiscard]] std::uint64_t training() const { return training_; }
+  [[nodiscard]] SharedModel ofTraining(std::uint64_t training) const;
   // Whether `with` would leave out what the other has learned, since the paper's preset mixes with no other.
   [[nodiscard]] bool leavesOut(const SharedModel& other) const;
 
@@ -39,6 +44,7 @@ class SharedModel {
  private:
   std::shared_ptr<const Model> model_;
   Missing missing_;
+  std::uint64_t training_ = 0;
 };
 
 // The first that knows anything, with the others.

@@ -29,6 +29,7 @@ struct Script {
   std::atomic<double> effort = 0;
   std::atomic<double> score = 0.9;
   std::atomic<bool> isInBackground = false;
+  std::atomic<bool> hasNetwork = true;
 
   Training train(const TrainingWork& work, const TrainingOptions& options, const std::stop_token& stop) {
     items = work.count;
@@ -41,7 +42,11 @@ struct Script {
     }
     stopped += stop.stop_requested() ? 1 : 0;
     throwIfStopped(stop);
-    return {.model = *blindModel(number).learned.pointer(), .score = score, .earlierScore = 0.5};
+    Model model = *blindModel(number).learned.pointer();
+    if (DetectorWeights& detectors = model.classes.begin()->second.detectors; !hasNetwork) {
+      detectors = {detectors.weights};
+    }
+    return {.model = model, .score = score, .earlierScore = 0.5};
   }
 };
 
@@ -120,6 +125,23 @@ TEST_F(Train, ABetterModelReachesAnUntouchedImageAndWaitsForAKeyOnAMarkedOne) {
   EXPECT_EQ(annotation(), marked);
   EXPECT_TRUE(isShown("better-model"));
   EXPECT_EQ(script->started, 2);
+}
+
+TEST_F(Train, ABetterModelWithoutANetworkIsOfferedOnce) {
+  script->hasNetwork = false;
+  openFolder();
+  finishImage();
+  pressAndSettle("D");
+  strokeWave(1);
+  letAllEnd();
+  EXPECT_TRUE(isShown("better-model"));
+  pressAndSettle("Shift+U");
+  EXPECT_FALSE(isShown("better-model"));
+  for (const char* keys : {"D", "A"}) {
+    pressAndSettle(keys);
+    EXPECT_EQ(document().setup().model.training(), training().job().record().model.learned.training());
+  }
+  EXPECT_FALSE(isShown("better-model"));
 }
 
 TEST_F(Train, AModelThatDoesNoBetterIsNotUsed) {

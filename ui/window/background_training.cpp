@@ -140,7 +140,7 @@ void BackgroundTraining::start() {
 
 bool BackgroundTraining::isBettered(const SharedModel& model) const {
   const SharedModel& best = job_.record().model.learned;
-  return !best.empty() && !model.sharesNetworkWith(best);
+  return !best.empty() && model.training() != best.training() && !model.sharesNetworkWith(best);
 }
 
 bool BackgroundTraining::isBetterModelReady() const {
