@@ -32,7 +32,7 @@ QString textOf(const cv::Mat1f& values) {
 
 cv::Mat1f matrixIn(const QJsonObject& json, const char* key, int columns) {
   const QByteArray bytes = QByteArray::fromBase64(textIn(json, key).toLatin1());
-  const auto rowBytes = static_cast<qsizetype>(columns * sizeof(float));
+  const auto rowBytes = columns * static_cast<qsizetype>(sizeof(float));
   check(!bytes.isEmpty() && bytes.size() % rowBytes == 0);
   cv::Mat1f values(static_cast<int>(bytes.size() / rowBytes), columns);
   qFromLittleEndian<float>(bytes.data(), static_cast<qsizetype>(values.total()), values[0]);

@@ -89,7 +89,15 @@ void multiplyAs(const Product& product) {
   }
 }
 
-void multiply(const Product& product) { (product.isInPairs ? multiplyAs<kMayHavePairs> : multiplyAs<false>)(product); }
+void multiply(const Product& product) {
+  if constexpr (kMayHavePairs) {
+    if (product.isInPairs) {
+      multiplyAs<true>(product);
+      return;
+    }
+  }
+  multiplyAs<false>(product);
+}
 
 void pairWeights(const cv::Mat1f& weights, cv::Mat1f& pairs) {
   pairs.create(weights.rows / 2, weights.cols);

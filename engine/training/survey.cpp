@@ -71,8 +71,10 @@ cv::Vec2d enclosingPixels(std::span<const Polyline> edges, const Responses& resp
 
 class Surveyor {
  public:
-  Surveyor(std::shared_ptr<const Backbone> backbone, std::stop_token stop)
-      : backbone_(std::move(backbone)), stop_(std::move(stop)) {
+  Surveyor(int items, std::shared_ptr<const Backbone> backbone, std::stop_token stop)
+      : windowsOfAnItem_(divideUp(kMostWindowsOfAnItem, std::max(items, 1))),
+        backbone_(std::move(backbone)),
+        stop_(std::move(stop)) {
     survey_.fromStrokes.preset = backbone_->preset;
   }
 
@@ -141,7 +143,7 @@ class Surveyor {
     std::vector<cv::Rect> windows;
     const auto consider = [&](Point point, bool isNeeded) {
       const bool isSeen = std::ranges::any_of(windows, [point](const cv::Rect2d& box) { return box.contains(point); });
-      if (!isSeen && (isNeeded || (isFirstPerson && pixels_ < kSamplePixels))) {
+      if (!isSeen && (isNeeded || (isFirstPerson && pixels_ < kSamplePixels && countOf(windows) < windowsOfAnItem_))) {
         pixels_ += windows.emplace_back(windowAround(point, size)).area();
       }
     };
@@ -196,6 +198,7 @@ class Surveyor {
     survey_.fromStrokes = merged(std::move(survey_.fromStrokes), std::array{*Pipeline().run(person, stop_).taught});
   }
 
+  int windowsOfAnItem_;  // Few, so that one large image does not fill the sample.
   std::shared_ptr<const Backbone> backbone_;
   std::stop_token stop_;
   Survey survey_;
@@ -226,7 +229,7 @@ std::vector<TrainingCrop> Survey::cropsOf(const std::string& label, Truth::Part 
 
 Survey surveyOf(const TrainingWork& work, const std::shared_ptr<const Backbone>& backbone,
                 const std::function<void(double)>& progress, const std::stop_token& stop) {
-  Surveyor surveyor(backbone, stop);
+  Surveyor surveyor(work.count, backbone, stop);
   for (double done = 0; const int item : spreadOut(work.count)) {
     throwIfStopped(stop);
     surveyor.add(item, work.read(item));
