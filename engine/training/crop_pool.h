@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <opencv2/core.hpp>
+#include <stop_token>
 
 #include "engine/core/numbers.h"
 #include "engine/training/truth.h"
