@@ -61,7 +61,8 @@ void Proposer::renewTiles(std::vector<int> tiles, Proposals& proposals, const st
     std::ranges::move(pieces, std::back_inserter(renewal.pieces));
   }
   renew(proposals, cache_.tiling(), std::move(renewal));
-  if ((renewed_ += countOf(tiles)) == cache_.tiling().count()) {
+  renewed_ += countOf(tiles);
+  if (renewed_ == cache_.tiling().count()) {
     proposals.uncertainty = std::round(1000 * (1 - expected_.f())) / 1000;
   }
 }

@@ -48,12 +48,12 @@ struct Rings {
   Snapshot snapshot;
 };
 
-TrainingWork workOf(std::vector<Snapshot> items) {
+TrainingWork workOf(const std::vector<Snapshot>& items) {
   return {countOf(items), [items](int item) { return std::vector{items[item]}; }};
 }
 
-Training trainedOn(std::vector<Snapshot> items, TrainingOptions options = {.effort = kLittleEffort}) {
-  return train(workOf(std::move(items)), testBackbone(), options);
+Training trainedOn(const std::vector<Snapshot>& items, const TrainingOptions& options = {.effort = kLittleEffort}) {
+  return train(workOf(items), testBackbone(), options);
 }
 
 double shareFound(std::span<const Polyline> lines, const Model& model, Snapshot image,

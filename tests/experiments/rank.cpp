@@ -50,11 +50,10 @@ double correlationIn(const TaskSet& set, const std::shared_ptr<const Model>& mod
 int main(int argc, char** argv) try {
   const QCoreApplication application(argc, argv);
   limn::TaskOptions tasks;
-  std::string model;
   bool lists = false;
   CLI::App app("Prints the rank correlation of the F-measure that Limn expects of each image with the true one.");
   tasks.addTo(app);
-  app.add_option("--model", model, "A model, or a folder with SET.limnmodel for each set")->required();
+  app.get_option("--model")->required();
   app.add_flag("--list", lists, "Print both measures for each image");
   CLI11_PARSE(app, argc, argv);
   const std::vector<limn::TaskSet> sets = tasks.read();
@@ -62,7 +61,7 @@ int main(int argc, char** argv) try {
   std::cout << std::fixed << std::setprecision(3);
   for (const limn::TaskSet& set : sets) {
     limn::require(set.tasks.size() > 1, "a set needs two images or more");
-    const double correlation = limn::correlationIn(set, limn::modelFor(set, model), lists);
+    const double correlation = limn::correlationIn(set, set.model, lists);
     std::cout << std::left << std::setw(14) << set.name << correlation << std::endl;
     total += correlation;
   }
